@@ -1,0 +1,48 @@
+# Each top folder is reached through an include directory that holds a link to that folder alone. A target
+# therefore sees only the layers that it links, and an include against the dependency direction does not compile.
+foreach(layer engine profiler views app tests)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/${layer}.include)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${PROJECT_BINARY_DIR}/layers/${layer}.include/${layer} SYMBOLIC)
+endforeach()
+
+# Gives a target the project's warnings and the headers of the layer that it is defined in.
+function(isobar_configure target)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  string(REGEX MATCH "^[^/]+" layer ${folder})
+  target_include_directories(${target} PUBLIC ${PROJECT_BINARY_DIR}/layers/${layer}.include)
+  target_compile_definitions(${target} PRIVATE ISOBAR_HAS_CUDA=$<BOOL:${ISOBAR_HAS_CUDA}>)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror>"
+    "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr>")
+endfunction()
+
+# isobar_library(NAME SOURCES ... [CUDA_SOURCES ...] [PUBLIC ...] [PRIVATE ...])
+# CUDA_SOURCES are built only with a toolkit, and bring the CUDA runtime with them.
+function(isobar_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA_SOURCES;PUBLIC;PRIVATE")
+  add_library(${target} STATIC ${arg_SOURCES})
+  isobar_configure(${target})
+  target_link_libraries(${target} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  if(ISOBAR_HAS_CUDA AND arg_CUDA_SOURCES)
+    target_sources(${target} PRIVATE ${arg_CUDA_SOURCES})
+    target_link_libraries(${target} PRIVATE CUDA::cudart_static)
+  endif()
+endfunction()
+
+# Compiles SOURCE into TARGET once for each vector width, with ISOBAR_VECTOR_BYTES set; see engine/exec/pack.h.
+function(isobar_vector_source target source)
+  set(widths 16)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+    list(APPEND widths 32 64)
+  endif()
+  set(flags32 -march=x86-64-v3)
+  set(flags64 -march=x86-64-v4 -mprefer-vector-width=512)
+  foreach(bytes ${widths})
+    set(object ${target}_vector${bytes})
+    add_library(${object} OBJECT ${source})
+    isobar_configure(${object})
+    target_compile_definitions(${object} PRIVATE ISOBAR_VECTOR_BYTES=${bytes})
+    target_compile_options(${object} PRIVATE ${flags${bytes}} -ffp-contract=fast -fno-math-errno -fopenmp-simd)
+    target_sources(${target} PRIVATE $<TARGET_OBJECTS:${object}>)
+  endforeach()
+endfunction()

@@ -1,0 +1,11 @@
+isobar_library(isobar_core
+  SOURCES core/output_file.cpp core/shared_library.cpp core/text.cpp
+  PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
+
+isobar_library(isobar_exec
+  SOURCES exec/cpu_executor.cpp exec/device.cpp exec/executor.cpp exec/timing.cpp
+  CUDA_SOURCES exec/cuda_executor.cpp
+  PUBLIC isobar_core
+  PRIVATE OpenMP::OpenMP_CXX)
+
+isobar_library(isobar_workload SOURCES workload/settings.cpp PUBLIC isobar_exec)

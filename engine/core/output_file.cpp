@@ -1,0 +1,60 @@
+#include "engine/core/output_file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "engine/core/clock.h"
+#include "engine/core/error.h"
+
+namespace isobar::engine {
+namespace {
+
+std::string cannotWrite(const std::filesystem::path& path) {
+  return fmt::format("Cannot write {}: {}.", path.string(), std::strerror(errno));
+}
+
+}  // namespace
+
+bool writeAll(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+OutputFile::OutputFile(std::filesystem::path path, Overwrite overwrite) : path_(std::move(path)) {
+  std::error_code absent;
+  if (const auto status = std::filesystem::status(path_, absent); exists(status)) {
+    if (!is_regular_file(status)) throw InputError(fmt::format("{} is not an ordinary file.", path_.string()));
+    if (overwrite == Overwrite::Refuse) {
+      throw InputError(fmt::format("{} already exists; add --force to replace it.", path_.string()));
+    }
+    path_ = canonical(path_);  // Replace what a link points to, not the link.
+  }
+  temporary_ = path_.parent_path() / fmt::format(".isobar-{}-{}.part", getpid(), nowNs());
+  descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) throw InputError(cannotWrite(path_));
+}
+
+OutputFile::~OutputFile() {
+  close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (!writeAll(descriptor_, bytes)) throw RunError(cannotWrite(path_));
+}
+
+void OutputFile::publish() {
+  if (temporary_.empty()) return;
+  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), path_.c_str()) != 0) throw RunError(cannotWrite(path_));
+  temporary_.clear();
+}
+
+}  // namespace isobar::engine

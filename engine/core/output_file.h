@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace isobar::engine {
+
+enum class Overwrite { Refuse, Allow };
+
+/// A file that appears under its final name only when `publish` is called. Until then it has a temporary name in
+/// the same folder, and is removed if dropped. Writes are unbuffered, and may go on after publishing.
+class OutputFile {
+ public:
+  /// Throws InputError when the file exists and may not be replaced, or cannot be created.
+  OutputFile(std::filesystem::path path, Overwrite overwrite);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// Throws RunError, on a full disk for one.
+  void write(std::string_view bytes);
+  void publish();
+
+ private:
+  std::filesystem::path path_;
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+};
+
+/// Writes every byte to a descriptor. Returns false, with errno set, on failure.
+bool writeAll(int descriptor, std::string_view bytes);
+
+}  // namespace isobar::engine

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "engine/exec/device.h"
+#include "engine/exec/kernel.h"
+
+namespace isobar::engine {
+
+/// Memory on an executor's device, zeroed and aligned to 64 bytes or more. On a GPU the host must not read it.
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(void* data, std::size_t bytes, void (*release)(void*)) : data_(data, release), bytes_(bytes) {}
+
+  template <class T = std::byte>
+  T* data() const {
+    return static_cast<T*>(data_.get());
+  }
+  std::size_t bytes() const { return bytes_; }
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> data_{nullptr, nullptr};
+  std::size_t bytes_ = 0;
+};
+
+/// When one CPU thread worked on a launch; both are 0 if it got no tile.
+struct ThreadSpan {
+  std::int64_t startNs = 0;
+  std::int64_t endNs = 0;
+};
+
+/// Told of every launch, on the launching thread.
+class LaunchObserver {
+ public:
+  virtual ~LaunchObserver() = default;
+  virtual void beforeLaunch(const Kernel& kernel) = 0;
+  /// `threads` is empty on a GPU, where the kernel may not have started yet.
+  virtual void afterLaunch(const Kernel& kernel, std::span<const ThreadSpan> threads) = 0;
+};
+
+/// One back end on one device: its memory, the kernels of one workload, and one in-order queue.
+/// Use it from the thread that made it. Failures throw RunError.
+class Executor {
+ public:
+  static std::unique_ptr<Executor> create(const Device& device);
+  virtual ~Executor() = default;
+
+  const Device& device() const { return device_; }
+  bool isGpu() const { return device_.backend == Backend::Cuda; }
+
+  virtual std::size_t freeBytes() const = 0;
+  virtual Buffer allocate(std::size_t bytes) = 0;
+  /// Copies in any direction, in queue order. Host memory on either side is finished with on return.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void synchronize() = 0;
+
+  template <class T>
+  Buffer upload(const std::vector<T>& values) {
+    Buffer buffer = allocate(values.size() * sizeof(T));
+    copy(buffer.data(), values.data(), buffer.bytes());
+    return buffer;
+  }
+
+  template <class T>
+  std::vector<T> download(const T* from, std::size_t count) {
+    std::vector<T> values(count);
+    copy(values.data(), from, count * sizeof(T));
+    return values;
+  }
+
+  /// The reference stays valid for the executor's life.
+  Kernel& addKernel(KernelSpec spec);
+  const std::deque<Kernel>& kernels() const { return kernels_; }
+  /// Throws InputError, listing the kernels, for a name that is not a tunable kernel's.
+  Kernel& kernel(std::string_view name);
+
+  /// What `shape` would launch, or why the kernel or the device cannot take it.
+  virtual LaunchPlan plan(const Kernel& kernel, BlockShape shape) const = 0;
+  /// Takes effect from the next launch. Throws InputError for an impossible shape.
+  void setShape(Kernel& kernel, BlockShape shape) const;
+
+  /// `arguments` points to the kernel's argument struct, which is copied or finished with on return.
+  void launch(const Kernel& kernel, const void* arguments);
+  void observe(LaunchObserver* observer) { observer_ = observer; }
+
+ protected:
+  explicit Executor(Device device) : device_(std::move(device)) {}
+  virtual void load(Kernel& kernel) = 0;
+  virtual std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments) = 0;
+
+ private:
+  Device device_;
+  std::deque<Kernel> kernels_;
+  LaunchObserver* observer_ = nullptr;
+};
+
+}  // namespace isobar::engine

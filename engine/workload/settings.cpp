@@ -1,0 +1,71 @@
+#include "engine/workload/settings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <optional>
+
+#include "engine/core/error.h"
+
+namespace isobar::engine {
+namespace {
+
+template <class Number>
+std::optional<Number> parse(const std::string& text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+void checkValue(const Parameter& parameter, const std::string& value) {
+  const auto inRange = [&](auto number) {
+    return number && *number >= parameter.minimum && *number <= parameter.maximum;
+  };
+  const auto outOfRange = [&](const char* what) {
+    return InputError(fmt::format("The setting {} must be {} from {} to {}, not '{}'.", parameter.name, what,
+                                  parameter.minimum, parameter.maximum, value));
+  };
+  if (parameter.kind == Parameter::Kind::Choice && std::ranges::count(parameter.choices, value) == 0) {
+    throw InputError(fmt::format("There is no {} '{}'; choose one of {}.", parameter.name, value,
+                                 fmt::join(parameter.choices, ", ")));
+  }
+  if (parameter.kind == Parameter::Kind::Integer) {
+    const auto number = parse<std::int64_t>(value);
+    if (!inRange(number) || (parameter.powerOfTwo && !std::has_single_bit<std::uint64_t>(*number))) {
+      throw outOfRange(parameter.powerOfTwo ? "a power of two" : "a whole number");
+    }
+  }
+  if (parameter.kind == Parameter::Kind::Real && !inRange(parse<double>(value))) throw outOfRange("a number");
+}
+
+}  // namespace
+
+Parameter precisionParameter() {
+  return {.name = "precision",
+          .label = "Precision",
+          .help = "Floating-point format of the arithmetic",
+          .kind = Parameter::Kind::Choice,
+          .fallback = "fp32",
+          .choices = {"fp32", "fp64"}};
+}
+
+Settings::Settings(std::span<const Parameter> parameters, const Values& given) {
+  for (const Parameter& parameter : parameters) {
+    if (!parameter.fallback.empty()) values_[parameter.name] = parameter.fallback;
+  }
+  for (const auto& [name, value] : given) {
+    const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
+    if (parameter == parameters.end()) throw InputError(fmt::format("This workload has no setting '{}'.", name));
+    if (value.empty()) continue;
+    checkValue(*parameter, value);
+    values_[name] = value;
+  }
+}
+
+std::int64_t Settings::integer(const std::string& name) const { return parse<std::int64_t>(text(name)).value(); }
+
+double Settings::real(const std::string& name) const { return parse<double>(text(name)).value(); }
+
+}  // namespace isobar::engine

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/core/output_file.h"
+#include "engine/exec/executor.h"
+#include "engine/workload/settings.h"
+
+namespace isobar::engine {
+
+struct Mesh;
+
+/// A named figure about a workload or its present state.
+struct Metric {
+  std::string key;  ///< Its name in `--json` output.
+  std::string label;
+  std::string unit;
+  double value = 0;
+};
+
+/// Something that a workload can show: one value a cell of its mesh, or a curve.
+struct FieldInfo {
+  enum class Shape { Sphere, Curve };
+
+  std::string name;
+  std::string label;
+  std::string unit;
+  Shape shape = Shape::Sphere;
+  bool hasLevels = false;
+  bool isSigned = false;  ///< Colours diverge from `centre`.
+  double centre = 0;
+  double span = 0;  ///< The least half-width of the colour range, so that noise is not drawn as signal.
+
+  // Curves: point i lies at xStart + i xStep. A slice holds each of `series` in turn.
+  std::string xLabel;
+  double xStart = 0;
+  double xStep = 1;
+  std::vector<std::string> series;
+};
+
+/// What stays the same throughout a run.
+struct WorkloadFacts {
+  std::string title;                 ///< "baroclinic-wave, NXP 33, 30 levels, fp32"
+  double stepSeconds = 0;            ///< Model time a step; 0 for a workload with no model time.
+  std::int64_t usualSteps = 0;       ///< The length of a run when the user gives none.
+  double workPerStep = 0;            ///< The rate is this times steps a second.
+  std::string rateKey;               ///< "cell_level_steps_per_s"
+  std::string rateUnit;              ///< "cell-level steps/s"
+  std::vector<Metric> sizes;         ///< Cells, levels, length and the like.
+  std::vector<FieldInfo> fields;     ///< The first is shown by default.
+  std::vector<double> levelHeights;  ///< Metres, lowest first.
+  std::shared_ptr<const Mesh> mesh;  ///< Null when no field lies on a sphere.
+};
+
+/// All that the profiler knows of a computation. Its kernels are those of the executor that it was made on.
+/// A workload is deterministic: the same state gives the same next state, bit for bit, whatever the block shapes.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  virtual const WorkloadFacts& facts() const = 0;
+
+  /// Queues one step and may return before it has run. `number` counts from 1, and serves only to name a failure.
+  virtual void step(std::int64_t number) = 0;
+
+  /// Device memory that holds everything a step carries to the next. Copying it out and back in saves and restores
+  /// the workload. Empty when steps do not depend on each other.
+  virtual std::span<std::byte> state() = 0;
+
+  /// Waits for the queued steps. Throws RunError, naming the step, the variable and the place, if one went wrong
+  /// since the last check.
+  virtual void check() = 0;
+
+  /// Figures of the present state, cheap enough to ask for a few times a second.
+  virtual std::vector<Metric> metrics() = 0;
+
+  /// One slice of facts().fields[field] in the present state.
+  virtual std::vector<float> sample(int field, int level) = 0;
+
+  /// Ends a run: writes the files that the settings name, and returns figures too costly for `metrics`.
+  virtual std::vector<Metric> finish() { return {}; }
+};
+
+/// One line of `isobar bench`. Both figures are in `unit`.
+struct BenchResult {
+  std::string name;
+  std::string unit;
+  bool higherIsBetter = false;
+  double ours = 0;
+  double noise = 0;
+  double peer = 0;  ///< Measured in the same run; 0 when there is none.
+  std::string peerName;
+};
+
+/// A workload as the registry lists it.
+struct WorkloadType {
+  std::string name;
+  std::string summary;
+  std::string example;  ///< A command line, for --help.
+  std::vector<Parameter> parameters;
+  /// The executor must be fresh, and outlive the workload. Throws InputError, before any long work, for settings
+  /// that cannot run. `overwrite` covers the files that the settings name.
+  std::unique_ptr<Workload> (*create)(Executor& executor, const Settings& settings, Overwrite overwrite);
+  std::vector<BenchResult> (*bench)(const Device& device);
+};
+
+}  // namespace isobar::engine

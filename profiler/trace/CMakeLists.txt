@@ -1,0 +1,1 @@
+isobar_library(isobar_trace SOURCES totals.cpp PUBLIC isobar_capture)

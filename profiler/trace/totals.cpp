@@ -1,0 +1,73 @@
+#include "profiler/trace/totals.h"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/core/error.h"
+
+namespace isobar::profiler {
+namespace {
+
+void validate(const wire::Activity& activity, std::size_t tracks, std::size_t types) {
+  const wire::Events& events = activity.events();
+  for (const int size : {events.type_size(), events.start_delta_size(), events.duration_size(),
+                         events.step_delta_size(), events.correlation_delta_size(), events.bytes_size()}) {
+    if (size != events.track_size()) throw engine::InputError("has event columns of different lengths");
+  }
+  const auto undeclaredType = [&](std::size_t type) { return type >= types; };
+  if (std::ranges::any_of(events.track(), [&](std::size_t track) { return track >= tracks; })
+      || std::ranges::any_of(events.type(), undeclaredType)
+      || std::ranges::any_of(activity.totals(), undeclaredType, &wire::TypeTotal::type)) {
+    throw engine::InputError("has an event whose track or type it never declared");
+  }
+}
+
+}  // namespace
+
+void Tally::add(const Tally& other) {
+  count += other.count;
+  totalNs += other.totalNs;
+  minNs = std::min(minNs, other.minNs);
+  maxNs = std::max(maxNs, other.maxNs);
+  bytes += other.bytes;
+}
+
+void Totals::add(const wire::Activity& activity) {
+  validate(activity, tracks_.size() + activity.new_tracks_size(), types_.size() + activity.new_types_size());
+  tracks_.insert(tracks_.end(), activity.new_tracks().begin(), activity.new_tracks().end());
+  types_.insert(types_.end(), activity.new_types().begin(), activity.new_types().end());
+  tallies_.resize(types_.size());
+  for (const wire::TypeTotal& total : activity.totals()) {
+    tallies_[total.type()].add({total.count(), total.total_ns(), total.min_ns(), total.max_ns(), total.bytes()});
+  }
+  for (const wire::StepTotal& step : activity.steps()) steps_ += step.count();
+  recordsLost_ += activity.records_lost();
+  eventsOmitted_ += activity.events_omitted();
+}
+
+Tally Totals::ofKind(wire::EventType::Kind kind) const {
+  Tally sum;
+  for (std::size_t type = 0; type < types_.size(); ++type) {
+    if (types_[type].kind() == kind) sum.add(tallies_[type]);
+  }
+  return sum;
+}
+
+std::vector<NamedTally> Totals::kernels() const {
+  std::map<std::string, Tally> byName;
+  for (std::size_t type = 0; type < types_.size(); ++type) {
+    if (types_[type].kind() == wire::EventType::KERNEL) byName[types_[type].name()].add(tallies_[type]);
+  }
+  std::vector<NamedTally> sorted;
+  sorted.reserve(byName.size());
+  for (const auto& [name, tally] : byName) sorted.push_back({name, tally});
+  std::ranges::stable_sort(sorted, std::greater(), [](const NamedTally& kernel) { return kernel.tally.totalNs; });
+  return sorted;
+}
+
+void omitEvents(wire::Activity& activity) {
+  activity.set_events_omitted(activity.events_omitted() + activity.events().track_size());
+  activity.clear_events();
+}
+
+}  // namespace isobar::profiler
