@@ -12,7 +12,7 @@ function(isobar_configure target)
   target_include_directories(${target} PUBLIC ${PROJECT_BINARY_DIR}/layers/${layer}.include)
   target_compile_definitions(${target} PRIVATE ISOBAR_HAS_CUDA=$<BOOL:${ISOBAR_HAS_CUDA}>)
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror;-fno-math-errno>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr>")
 endfunction()
 
@@ -42,7 +42,7 @@ function(isobar_vector_source target source)
     add_library(${object} OBJECT ${source})
     isobar_configure(${object})
     target_compile_definitions(${object} PRIVATE ISOBAR_VECTOR_BYTES=${bytes})
-    target_compile_options(${object} PRIVATE ${flags${bytes}} -ffp-contract=fast -fno-math-errno -fopenmp-simd)
+    target_compile_options(${object} PRIVATE ${flags${bytes}} -ffp-contract=fast -fopenmp-simd)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${object}>)
   endforeach()
 endfunction()

@@ -9,3 +9,10 @@ isobar_library(isobar_exec
   PRIVATE OpenMP::OpenMP_CXX)
 
 isobar_library(isobar_workload SOURCES workload/settings.cpp PUBLIC isobar_exec)
+
+isobar_library(isobar_mesh
+  SOURCES mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/spring_face.cpp
+  PUBLIC isobar_core)
+
+add_subdirectory(olam)
+isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_olam)

@@ -1,0 +1,143 @@
+#pragma once
+
+// Pack<Real, N> is N consecutive values that are computed together, so that one formula serves every back end.
+// On a CPU it is a vector register. On a GPU it is one thread's share of a row, moved with 16-byte accesses.
+
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "engine/exec/host_device.h"
+
+#if defined(ISOBAR_VECTOR_BYTES) && defined(__x86_64__) && !defined(__clang__)
+// glibc has vector forms of these, but declares them only under -ffast-math.
+extern "C" {
+[[gnu::simd("notinbranch")]] float log1pf(float) noexcept;
+[[gnu::simd("notinbranch")]] float expm1f(float) noexcept;
+[[gnu::simd("notinbranch")]] double log1p(double) noexcept;
+[[gnu::simd("notinbranch")]] double expm1(double) noexcept;
+}
+#endif
+
+namespace isobar::engine {
+
+#ifdef __CUDACC__
+#define ISOBAR_LANEWISE(result, expression) \
+  ISOBAR_UNROLL for (int lane = 0; lane < N; ++lane)(result).lanes[lane] = (expression)
+#define ISOBAR_PACK_OPERATOR(op)                              \
+  ISOBAR_HD friend Pack operator op(Pack a, const Pack& b) {  \
+    ISOBAR_LANEWISE(a, a.lanes[lane] op b.lanes[lane]);       \
+    return a;                                                 \
+  }
+#else
+#define ISOBAR_PACK_OPERATOR(op)                             \
+  ISOBAR_HD friend Pack operator op(Pack a, const Pack& b) { \
+    a.lanes = a.lanes op b.lanes;                            \
+    return a;                                                \
+  }
+#endif
+
+template <class RealType, int N>
+struct alignas(N * sizeof(RealType)) Pack {
+  using Real = RealType;
+  static constexpr int kSize = N;
+
+#ifdef __CUDACC__
+  Real lanes[N];
+
+  ISOBAR_HD Pack(Real value = 0) { ISOBAR_LANEWISE(*this, value); }
+
+  /// Addresses are aligned to the pack's size.
+  ISOBAR_HD static Pack load(const Real* from) { return *reinterpret_cast<const Pack*>(from); }
+  ISOBAR_HD void store(Real* to) const { *reinterpret_cast<Pack*>(to) = *this; }
+
+  /// Lanes First to First + N - 1 of `low` followed by `high`.
+  template <int First>
+  ISOBAR_HD static Pack window(const Pack& low, const Pack& high) {
+    Pack result;
+    ISOBAR_LANEWISE(result, First + lane < N ? low.lanes[(First + lane) % N] : high.lanes[(First + lane) % N]);
+    return result;
+  }
+
+  /// Takes `then` in the lanes where `test` is above zero.
+  ISOBAR_HD friend Pack wherePositive(Pack test, const Pack& then, const Pack& otherwise) {
+    ISOBAR_LANEWISE(test, test.lanes[lane] > 0 ? then.lanes[lane] : otherwise.lanes[lane]);
+    return test;
+  }
+
+  /// False if any lane is zero, negative or NaN.
+  ISOBAR_HD bool allPositive() const {
+    bool all = true;
+    ISOBAR_UNROLL for (int lane = 0; lane < N; ++lane) all &= lanes[lane] > 0;
+    return all;
+  }
+#else
+  typedef Real Lanes __attribute__((vector_size(N * sizeof(Real))));
+  Lanes lanes;
+
+  ISOBAR_HD Pack(Real value = 0) : lanes(value - Lanes{}) {}
+
+  ISOBAR_HD static Pack load(const Real* from) {
+    Pack result;
+    result.lanes = *reinterpret_cast<const Lanes*>(from);
+    return result;
+  }
+  ISOBAR_HD void store(Real* to) const { *reinterpret_cast<Lanes*>(to) = lanes; }
+
+  template <int First>
+  ISOBAR_HD static Pack window(const Pack& low, const Pack& high) {
+    return shuffle<First>(low, high, std::make_integer_sequence<int, N>());
+  }
+
+  ISOBAR_HD friend Pack wherePositive(Pack test, const Pack& then, const Pack& otherwise) {
+    test.lanes = test.lanes > 0 ? then.lanes : otherwise.lanes;
+    return test;
+  }
+
+  ISOBAR_HD bool allPositive() const {
+    const auto failed = !(lanes > 0);
+    unsigned long long words[sizeof failed / 8];
+    std::memcpy(words, &failed, sizeof failed);
+    unsigned long long any = 0;
+    for (const unsigned long long word : words) any |= word;
+    return any == 0;
+  }
+
+  template <int First, int... Lane>
+  ISOBAR_HD static Pack shuffle(Pack low, const Pack& high, std::integer_sequence<int, Lane...>) {
+    low.lanes = __builtin_shufflevector(low.lanes, high.lanes, (First + Lane)...);
+    return low;
+  }
+#endif
+
+  ISOBAR_PACK_OPERATOR(+)
+  ISOBAR_PACK_OPERATOR(-)
+  ISOBAR_PACK_OPERATOR(*)
+  ISOBAR_PACK_OPERATOR(/)
+  ISOBAR_HD Pack& operator+=(const Pack& other) { return *this = *this + other; }
+  ISOBAR_HD Real operator[](int lane) const { return lanes[lane]; }
+
+  /// (1 + x)^exponent - 1, which keeps its relative accuracy for small x.
+  ISOBAR_HD friend Pack relativePower(const Pack& x, Real exponent) {
+    alignas(Pack) Real values[N];
+    x.store(values);
+#if defined(__CUDACC__) || !defined(ISOBAR_VECTOR_BYTES)
+    ISOBAR_UNROLL
+#else
+#pragma omp simd simdlen(N)
+#endif
+    for (int lane = 0; lane < N; ++lane) {
+      if constexpr (sizeof(Real) == 4) {
+        values[lane] = expm1f(exponent * log1pf(values[lane]));
+      } else {
+        values[lane] = expm1(exponent * log1p(values[lane]));
+      }
+    }
+    return load(values);
+  }
+};
+
+#undef ISOBAR_LANEWISE
+#undef ISOBAR_PACK_OPERATOR
+
+}  // namespace isobar::engine

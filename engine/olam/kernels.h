@@ -1,0 +1,51 @@
+#pragma once
+
+// What each kernel computes and stores for one item. The loops are the back ends' own; the column solve, which is
+// not pointwise, is in column.h.
+
+#include "engine/olam/diagnostics.h"
+#include "engine/olam/kernel_code.h"
+#include "engine/olam/momentum.h"
+
+namespace isobar::engine::olam {
+
+/// The diagnostic kernels do a whole column in one call; the others do one pack of its levels.
+ISOBAR_HD constexpr bool takesWholeColumn(KernelId id) { return id == kSummary || id == kSample; }
+
+template <KernelId Id, class P, class Real>
+ISOBAR_HD void computePoint(const StageView<Real>& stage, Levels<P> at, int item) {
+  const MeshView<Real>& mesh = stage.mesh;
+  if constexpr (Id == kDivergence) {
+    at.store(stage.target, item, divergenceOnCell(mesh, at, stage.start.normalMomentum, item));
+  } else if constexpr (Id == kVorticity) {
+    at.store(stage.target, item, vorticityOnCorner(mesh, at, stage.start, item));
+  } else if constexpr (Id == kCellLaplacian) {
+    at.store(stage.target, item, laplacian<kSideSlots>(mesh, at, stage.source, item));
+  } else if constexpr (Id == kCornerLaplacian) {
+    at.store(stage.target, item, laplacian<3>(mesh, at, stage.source, item));
+  } else if constexpr (Id == kDamping) {
+    at.store(stage.damping, item, dampingTendency(stage, at, item));
+  } else if constexpr (Id == kWinds) {
+    const Triple<P> wind = windOnCell(mesh, at, stage.latest, item);
+    at.store(stage.carried[kTheta], item, potentialTemperature(mesh, at, stage.latest, item));
+    ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) at.store(stage.carried[axis], item, wind.axis[axis]);
+  } else if constexpr (Id == kGradients) {
+    // Every load comes before the first store, so the stencil is read once and the loads can overlap.
+    Pair<P> gradients[kCarried];
+    ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) gradients[q] = gradientOnCell(mesh, at, stage.carried[q], item);
+    ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) {
+      at.store(stage.gradients[q][0], item, gradients[q].x);
+      at.store(stage.gradients[q][1], item, gradients[q].y);
+    }
+  } else if constexpr (Id == kEdgeMomentum) {
+    const P change = stage.tau * normalMomentumTendency(stage, at, item);
+    at.store(stage.next.normalMomentum, item, at(stage.start.normalMomentum, item) + change);
+  } else if constexpr (Id == kSummary) {
+    static_cast<ColumnSummary*>(stage.output)[item] = summariseColumn<P>(stage, item);
+  } else {
+    static_assert(Id == kSample);
+    static_cast<float*>(stage.output)[item] = sampleColumn<P>(stage, item);
+  }
+}
+
+}  // namespace isobar::engine::olam

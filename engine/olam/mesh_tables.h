@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/exec/executor.h"
+#include "engine/mesh/mesh.h"
+#include "engine/olam/profiles.h"
+#include "engine/olam/view.h"
+
+namespace isobar::engine::olam {
+
+/// Owns the device's copy of everything that a MeshView points to.
+template <class Real>
+class MeshTables {
+ public:
+  MeshTables(Executor& executor, const Mesh& mesh, const Case& setup, const Resolution& resolution);
+
+  const MeshView<Real>& view() const { return view_; }
+  /// The mass of the reference atmosphere, summed over the volumes as the kernels have them [kg].
+  double referenceMass() const { return referenceMass_; }
+
+  static double bytesFor(MeshCounts counts);
+
+ private:
+  template <class Entry, class Fill>
+  const Entry* table(std::size_t items, int perItem, Fill fill);
+  void addCells(const Mesh& mesh, double radius);
+  void addCorners(const Mesh& mesh, double radius);
+  void addEdges(const Mesh& mesh, double radius, double stepSeconds);
+
+  Executor& executor_;
+  std::vector<Buffer> buffers_;
+  MeshView<Real> view_{};
+  double referenceMass_ = 0;
+};
+
+/// The area, on the unit sphere, that every Laplacian is multiplied by.
+inline double meanCellArea(const Mesh& mesh) { return 4 * std::numbers::pi / static_cast<double>(mesh.cells.size()); }
+
+}  // namespace isobar::engine::olam

@@ -1,0 +1,210 @@
+#pragma once
+
+// What a kernel sees: plain pointers into device memory. Fields are [item][level] with the level fastest, and each
+// column is padded to a whole number of packs. Padding levels are closed to flow and stay zero.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/exec/pack.h"
+
+namespace isobar::engine::olam {
+
+/// A cell's tables have this many entries. Those past its own sides name the cell itself and weigh nothing.
+inline constexpr int kSideSlots = 7;
+
+/// The pack of levels that a thread is computing. `at(field, item)` reads them.
+template <class P>
+struct Levels {
+  using Real = typename P::Real;
+
+  int first;
+  int stride;
+
+  ISOBAR_HD std::size_t offset(int item) const { return static_cast<std::size_t>(item) * stride + first; }
+  ISOBAR_HD P operator()(const Real* field, int item) const { return P::load(field + offset(item)); }
+  ISOBAR_HD void store(Real* field, int item, const P& value) const { value.store(field + offset(item)); }
+
+  /// The values Steps levels higher (or lower, if negative), and zero beyond the column's ends.
+  template <int Steps>
+  ISOBAR_HD P shifted(const Real* field, int item) const {
+    const Real* here = field + offset(item);
+    if constexpr (Steps < 0) {
+      return P::template window<P::kSize + Steps>(first > 0 ? P::load(here - P::kSize) : P(), P::load(here));
+    } else {
+      return P::template window<Steps>(P::load(here), first + P::kSize < stride ? P::load(here + P::kSize) : P());
+    }
+  }
+  ISOBAR_HD P below(const Real* field, int item) const { return shifted<-1>(field, item); }
+  ISOBAR_HD P above(const Real* field, int item) const { return shifted<1>(field, item); }
+};
+
+/// The columns of MeshView::profiles: what depends on the level alone. "Face" means the level's top.
+enum Profile : int {
+  kDensity,  // These three are the reference column.
+  kHeat,
+  kPressure,
+  kFaceDensity,  // A face's density is this plus the two shares of the departures below and above it.
+  kLowerShare,
+  kUpperShare,
+  kFloorDensity,  // The same three for the level's bottom.
+  kFloorLowerShare,
+  kFloorUpperShare,
+  kInverseSpacing,
+  kGravity,
+  kInverseScale,
+  kRisingFromBelow,  // A rising face value is q[k] plus these times (q[k] - q[k-1]) and (q[k+1] - q[k]).
+  kRisingFromAbove,
+  kSinkingFromBelow,  // A sinking one is q[k+1] plus these times (q[k+1] - q[k]) and (q[k+2] - q[k+1]).
+  kSinkingFromAbove,
+  kSponge,  // The rate of damping of vertical wind, times the step.
+  kLidRamp,
+  kMixingBelow,  // Rates of vertical mixing under the lid, times density.
+  kMixingAbove,
+  kProfileCount
+};
+
+/// The columns of one cell shape in MeshView::cellShapes, for a unit of the cell's area.
+enum CellShape : int { kVolume, kInverseVolume, kTopArea, kTopIsOpen, kCellShapeCount };
+
+template <class Real>
+struct alignas(16) CellEntry {
+  Real up[3];
+  Real area;
+  Real inverseArea;
+  int shape;  ///< The first of its columns in cellShapes.
+};
+
+/// A side as transport sees it. Offsets run from each cell's centre to the middle of the side, in its own plane.
+template <class Real>
+struct alignas(16) FluxSide {
+  int neighbour;
+  int edge;
+  int shape;  ///< Its column in sideShapes.
+  Real inwardLength;
+  Real ownOffset[2];
+  Real otherOffset[2];
+};
+
+template <class Real>
+struct alignas(16) GradientSide {
+  int neighbour;
+  int corner;
+  Real weight[2];
+};
+
+template <class Real>
+struct alignas(16) WindSide {
+  int neighbour;
+  int edge;
+  Real weight[3];  ///< Perot's weight times the edge's normal in the cell's plane.
+};
+
+/// One arm of a Laplacian. The weight includes the mean cell area, which keeps high powers within FP32's range.
+template <class Real>
+struct alignas(8) Link {
+  int neighbour;
+  Real weight;
+};
+
+template <class Real>
+struct alignas(16) CornerEntry {
+  int cells[3];
+  int edges[3];
+  Real circulation[3];  ///< Signed distance along each side of the triangle, over its area.
+};
+
+template <class Real>
+struct alignas(16) EdgeEntry {
+  int cells[2];
+  int shapes[2];
+  Real normal[3];
+  Real inverseDistance;
+  Real areas[2];
+};
+
+template <class Real>
+struct alignas(16) DampingEdge {
+  int cells[2];
+  int corners[2];
+  Real divergence;  ///< Each coefficient multiplies a difference across or along the edge.
+  Real lidDivergence;
+  Real vorticity;
+};
+
+template <class Real>
+struct MeshView {
+  int levels;
+  int stride;
+  const std::uint8_t* sideCounts;
+  const CellEntry<Real>* cells;
+  const FluxSide<Real>* fluxSides;
+  const GradientSide<Real>* gradientSides;
+  const WindSide<Real>* windSides;
+  const Link<Real>* cellLinks;
+  const Link<Real>* cornerLinks;  ///< Three a corner.
+  const CornerEntry<Real>* corners;
+  const EdgeEntry<Real>* edges;
+  const DampingEdge<Real>* dampingEdges;
+  const Real* profiles;
+  /// Open volumes and areas. Every uncut cell shares one shape and every uncut side another, which therefore stay
+  /// in cache; only cells and sides that terrain cuts need shapes of their own.
+  const Real* cellShapes;
+  const Real* sideShapes;  ///< Open area for a unit of the side's length.
+
+  /// For loops over kSideSlots: the first six need no test, so they unroll with their loads in flight together.
+  ISOBAR_HD bool usesSlot(int cell, int slot) const { return slot < 6 || sideCounts[cell] > 6; }
+};
+
+/// The prognostic variables.
+template <class Real>
+struct State {
+  Real* density;           ///< Departure from the reference column [kg m^-3].
+  Real* heat;              ///< Density times potential temperature, likewise [K kg m^-3].
+  Real* verticalMomentum;  ///< On each level's top face [kg m^-2 s^-1].
+  Real* normalMomentum;    ///< On edges.
+};
+
+/// The scalars that the flow carries: three Earth-Cartesian wind components, then potential temperature.
+inline constexpr int kCarried = 4;
+inline constexpr int kTheta = 3;
+
+/// The argument of every kernel of the model.
+template <class Real>
+struct StageView {
+  MeshView<Real> mesh;
+  int items;  ///< Of this launch: the owned cells, edges or corners.
+
+  State<Real> start;   ///< At the start of the step.
+  State<Real> latest;  ///< After the previous stage.
+  State<Real> next;    ///< What this stage writes. It may be either of the others.
+
+  Real* carried[kCarried];
+  Real* gradients[kCarried][2];
+  Real* pressure;  ///< Departure from the reference column, off-centred in time.
+  Real* force[3];  ///< On a whole cell [N].
+  Real* damping;   ///< Tendency of normal momentum.
+
+  // The damping's intermediates borrow the memory of the gradients.
+  Real* divergence;
+  Real* smoothedDivergence;  ///< Its second Laplacian.
+  Real* smoothedVorticity;
+  const Real* source;  ///< What a Laplacian reads,
+  Real* target;        ///< and what it, or the divergence or vorticity, writes.
+
+  Real tau;  ///< The stage's length [s].
+  Real gamma;
+  Real twiceRotation;
+
+  unsigned long long* firstFault;  ///< See fault.h.
+  unsigned stageNumber;
+
+  // For the diagnostic kernels.
+  Real gasConstant;
+  Real surfaceHeightTerm;  ///< g z / R at the lowest level [K].
+  int sampledField;
+  int sampledLevel;
+  void* output;
+};
+
+}  // namespace isobar::engine::olam

@@ -1,0 +1,24 @@
+#include "engine/registry.h"
+
+#include <fmt/format.h>
+
+#include "engine/core/error.h"
+#include "engine/olam/olam.h"
+
+namespace isobar::engine {
+
+std::span<const WorkloadType> workloadTypes() {
+  static const std::vector<WorkloadType> kTypes{olam::workloadType()};
+  return kTypes;
+}
+
+const WorkloadType& workloadType(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const WorkloadType& type : workloadTypes()) {
+    if (type.name == name) return type;
+    names.push_back(type.name);
+  }
+  throw InputError(fmt::format("There is no workload '{}'; choose one of {}.", name, fmt::join(names, ", ")));
+}
+
+}  // namespace isobar::engine
