@@ -14,5 +14,6 @@ isobar_library(isobar_mesh
   SOURCES mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/spring_face.cpp
   PUBLIC isobar_core)
 
+add_subdirectory(fft)
 add_subdirectory(olam)
-isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_olam)
+isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_fft isobar_olam)

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include "engine/core/error.h"
+#include "engine/fft/fft.h"
 #include "engine/olam/olam.h"
 
 namespace isobar::engine {
 
 std::span<const WorkloadType> workloadTypes() {
-  static const std::vector<WorkloadType> kTypes{olam::workloadType()};
+  static const std::vector<WorkloadType> kTypes{olam::workloadType(), fft::workloadType()};
   return kTypes;
 }
 

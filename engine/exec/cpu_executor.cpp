@@ -29,7 +29,7 @@ class CpuExecutor final : public Executor {
     constexpr std::size_t kHugePage = 2 << 20;
     const bool large = bytes >= kHugePage;
     void* data = nullptr;
-    if (posix_memalign(&data, large ? kHugePage : 64, bytes) != 0) {
+    if (posix_memalign(&data, large ? kHugePage : 128, bytes) != 0) {
       throw RunError(fmt::format("The system refused {} of memory.", bytesText(bytes)));
     }
     if (large) madvise(data, bytes, MADV_HUGEPAGE);

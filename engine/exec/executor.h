@@ -11,7 +11,7 @@
 
 namespace isobar::engine {
 
-/// Memory on an executor's device, zeroed and aligned to 64 bytes or more. On a GPU the host must not read it.
+/// Memory on an executor's device, zeroed and aligned to 128 bytes or more. On a GPU the host must not read it.
 class Buffer {
  public:
   Buffer() = default;

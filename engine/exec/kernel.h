@@ -26,8 +26,19 @@ struct LaunchPlan {
   std::string refusal;          ///< Why the kernel cannot take the shape, as a clause; empty when it can.
 };
 
-/// Runs items [begin, end) on the calling thread. `scratch` is that thread's own, aligned to 64 bytes.
+/// Runs items [begin, end) on the calling thread. `scratch` is that thread's own, aligned to 128 bytes.
 using TileFunction = void (*)(const void* arguments, std::int64_t begin, std::int64_t end, void* scratch);
+
+/// Calls `pick` with the given width of vector register as a compile-time constant, to choose among the builds of a
+/// source that isobar_vector_source compiles.
+template <class Pick>
+auto forVectorWidth([[maybe_unused]] int bytes, Pick pick) {
+#ifdef __x86_64__
+  if (bytes == 64) return pick(std::integral_constant<int, 64>());
+  if (bytes == 32) return pick(std::integral_constant<int, 32>());
+#endif
+  return pick(std::integral_constant<int, 16>());
+}
 
 /// A kernel as its workload declares it. Every kernel takes one trivially copyable struct as its arguments.
 struct KernelSpec {

@@ -55,8 +55,8 @@ struct ColumnPack {
       const P flux = inflow(mesh, at, latest.normalMomentum, side);
       massIn += flux;
       ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) {
-        const P outside = extrapolated(at, stage.carried[q], stage.gradients[q], side.neighbour, side.otherOffset);
-        const P inside = extrapolated(at, stage.carried[q], stage.gradients[q], cell, side.ownOffset);
+        const P outside = extrapolated(at, stage.carried, side.neighbour, q, side.otherOffset);
+        const P inside = extrapolated(at, stage.carried, cell, q, side.ownOffset);
         carriedIn[q] += flux * wherePositive(flux, outside, inside);
       }
     }
@@ -68,8 +68,8 @@ struct ColumnPack {
 
     const P coriolis =
         stage.twiceRotation * fullDensity(mesh, at, latest, cell) * at(mesh.cellShapes, entry.shape + kVolume);
-    force.axis[0] = entry.inverseArea * carriedIn[0] + coriolis * at(stage.carried[1], cell);
-    force.axis[1] = entry.inverseArea * carriedIn[1] - coriolis * at(stage.carried[0], cell);
+    force.axis[0] = entry.inverseArea * carriedIn[0] + coriolis * at(stage.carried, valueOf(cell, 1));
+    force.axis[1] = entry.inverseArea * carriedIn[1] - coriolis * at(stage.carried, valueOf(cell, 0));
     force.axis[2] = entry.inverseArea * carriedIn[2];
 
     pressure = pressureDeparture(stage, at, cell);
@@ -77,7 +77,7 @@ struct ColumnPack {
                 / fullHeat(mesh, at, latest, cell);
 
     const P topArea = at(mesh.cellShapes, entry.shape + kTopArea);
-    const P theta = upwindOnTop(mesh, at, stage.carried[kTheta], cell, at(latest.verticalMomentum, cell));
+    const P theta = upwindOnTop(mesh, at, stage.carried, valueOf(cell, kTheta), at(latest.verticalMomentum, cell));
     const P explicitDensity = at(latest.density, cell) + Real(kImplicitWeight) * densityChange;
     const P windPerMomentum = topArea * verticalWindOnTop(mesh, at, latest, cell);
     at.store(scratch, kExplicitPressure, pressure + stiffness * heatChange);
@@ -130,7 +130,7 @@ struct ColumnPack {
     const P massFlux = at(stage.mesh.cellShapes, stage.mesh.cells[cell].shape + kTopArea) * at(scratch, kSolution);
     Triple<P> wind;
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) {
-      wind.axis[axis] = upwindOnTop(stage.mesh, at, stage.carried[axis], cell, massFlux);
+      wind.axis[axis] = upwindOnTop(stage.mesh, at, stage.carried, valueOf(cell, axis), massFlux);
     }
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) at.store(scratch, kWindFlux + axis, massFlux * wind.axis[axis]);
   }
@@ -153,10 +153,10 @@ struct ColumnPack {
     at.store(stage.next.density, cell, density);
     at.store(stage.next.heat, cell, heat);
     at.store(stage.next.verticalMomentum, cell, top);
-    at.store(stage.pressure, cell, pressure + stiffness * wholeHeatChange);
+    at.store(stage.forces, pressureOf(cell), pressure + stiffness * wholeHeatChange);
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) {
       const P windIn = at.below(scratch, kWindFlux + axis) - at(scratch, kWindFlux + axis);
-      at.store(stage.force[axis], cell, entry.area * (force.axis[axis] + windIn));
+      at.store(stage.forces, forceOf(cell, axis), entry.area * (force.axis[axis] + windIn));
     }
   }
 

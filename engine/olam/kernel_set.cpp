@@ -27,15 +27,6 @@ constexpr std::array<Description, kKernelCount> kDescriptions{{
 
 int paddedTo(int levels, int lanes) { return (levels + lanes - 1) / lanes * lanes; }
 
-template <class Real>
-std::array<TileFunction, kKernelCount> cpuKernelsFor([[maybe_unused]] int vectorBytes) {
-#ifdef __x86_64__
-  if (vectorBytes == 64) return cpuKernels<Real, 64>();
-  if (vectorBytes == 32) return cpuKernels<Real, 32>();
-#endif
-  return cpuKernels<Real, 16>();
-}
-
 }  // namespace
 
 Packing choosePacking(const Device& device, int levels, int realBytes, int vectorBytes) {
@@ -66,7 +57,7 @@ std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCount
 #endif
     } else {
       spec.defaultShape = {256, 1};
-      spec.tile = cpuKernelsFor<Real>(packing.packBytes)[id];
+      spec.tile = forVectorWidth(packing.packBytes, [](auto bytes) { return cpuKernels<Real, bytes>(); })[id];
       spec.scratchBytes = sizeof(Real) * kCpuColumnGroup * kCpuScratchRows * packing.stride;
     }
     kernels[id] = &executor.addKernel(std::move(spec));

@@ -27,15 +27,15 @@ ISOBAR_HD void computePoint(const StageView<Real>& stage, Levels<P> at, int item
     at.store(stage.damping, item, dampingTendency(stage, at, item));
   } else if constexpr (Id == kWinds) {
     const Triple<P> wind = windOnCell(mesh, at, stage.latest, item);
-    at.store(stage.carried[kTheta], item, potentialTemperature(mesh, at, stage.latest, item));
-    ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) at.store(stage.carried[axis], item, wind.axis[axis]);
+    at.store(stage.carried, valueOf(item, kTheta), potentialTemperature(mesh, at, stage.latest, item));
+    ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) at.store(stage.carried, valueOf(item, axis), wind.axis[axis]);
   } else if constexpr (Id == kGradients) {
     // Every load comes before the first store, so the stencil is read once and the loads can overlap.
     Pair<P> gradients[kCarried];
-    ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) gradients[q] = gradientOnCell(mesh, at, stage.carried[q], item);
+    ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) gradients[q] = gradientOnCell(mesh, at, stage.carried, item, q);
     ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) {
-      at.store(stage.gradients[q][0], item, gradients[q].x);
-      at.store(stage.gradients[q][1], item, gradients[q].y);
+      at.store(stage.carried, slopeOf(item, q, 0), gradients[q].x);
+      at.store(stage.carried, slopeOf(item, q, 1), gradients[q].y);
     }
   } else if constexpr (Id == kEdgeMomentum) {
     const P change = stage.tau * normalMomentumTendency(stage, at, item);

@@ -28,8 +28,7 @@ Bytes bytesNeeded(bool isGpu, int nxp, int stride) {
 }  // namespace
 
 std::size_t workValues(MeshCounts counts, int stride) {
-  constexpr int kCellArrays = kCarried + 2 * kCarried + 1 + 3;  // Carried scalars, gradients, pressure, force.
-  return (kCellArrays * counts.cells + counts.edges) * stride;
+  return ((kCarriedColumns + kForceColumns) * counts.cells + counts.edges) * stride;
 }
 
 template <class Real>

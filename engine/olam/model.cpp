@@ -94,7 +94,7 @@ class Model final : public Workload {
     return executor_.download(output_.data<float>(), mesh_->owned.cells);
   }
 
-  std::vector<Metric> finish() override {
+  std::vector<Metric> finalMetrics() override {
     if (!setup_.isSteady) return {};
     const std::vector<Real> block = executor_.download(state_.data<Real>(), layout_.values());
     return {{"l2_error", "Relative L2 error of the wind", "",
@@ -106,17 +106,12 @@ class Model final : public Workload {
     const Planet& planet = setup_.planet;
     StageView<Real> view{.mesh = tables_.view()};
     view.start = view.latest = view.next = layout_.in(state_.data<Real>());
-    Real* unused = work_.data<Real>();
-    const auto cellArray = [&] { return std::exchange(unused, unused + layout_.cellValues); };
-    for (auto& gradient : view.gradients) std::ranges::generate(gradient, cellArray);
-    std::ranges::generate(view.carried, cellArray);
-    std::ranges::generate(view.force, cellArray);
-    view.pressure = cellArray();
-    view.damping = unused;
-    // A corner array is as long as two cell arrays.
-    view.divergence = view.gradients[0][0];
-    view.smoothedDivergence = view.gradients[0][1];
-    view.smoothedVorticity = view.gradients[1][0];
+    view.carried = work_.data<Real>();
+    view.forces = view.carried + kCarriedColumns * layout_.cellValues;
+    view.damping = view.forces + kForceColumns * layout_.cellValues;
+    view.divergence = view.carried;
+    view.smoothedDivergence = view.carried + layout_.cellValues;
+    view.smoothedVorticity = view.carried + 2 * layout_.cellValues;  // As long as two cell arrays.
 
     view.gamma = planet.gamma();
     view.twiceRotation = 2 * planet.rotation;
@@ -138,7 +133,7 @@ class Model final : public Workload {
       view.target = target;
       launch(id, view);
     };
-    Real* const between = view.gradients[2][0];
+    Real* const between = view.carried + 4 * layout_.cellValues;
     apply(kDivergence, nullptr, view.divergence);
     apply(kCellLaplacian, view.divergence, between);
     apply(kCellLaplacian, between, view.smoothedDivergence);

@@ -8,7 +8,7 @@ namespace isobar::engine::olam {
 
 template <class P, class Real>
 ISOBAR_HD P pressureGradientForce(const StageView<Real>& stage, Levels<P> at, const EdgeEntry<Real>& edge) {
-  const P drop = at(stage.pressure, edge.cells[0]) - at(stage.pressure, edge.cells[1]);
+  const P drop = at(stage.forces, pressureOf(edge.cells[0])) - at(stage.forces, pressureOf(edge.cells[1]));
   return edge.inverseDistance * at(stage.mesh.profiles, kInverseScale) * drop;
 }
 
@@ -17,7 +17,7 @@ template <class P, class Real>
 ISOBAR_HD P projectedCellForce(const StageView<Real>& stage, Levels<P> at, const EdgeEntry<Real>& edge) {
   Triple<P> force;
   ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) {
-    force.axis[axis] = at(stage.force[axis], edge.cells[0]) + at(stage.force[axis], edge.cells[1]);
+    force.axis[axis] = at(stage.forces, forceOf(edge.cells[0], axis)) + at(stage.forces, forceOf(edge.cells[1], axis));
   }
   const P volume = edge.areas[0] * at(stage.mesh.cellShapes, edge.shapes[0] + kVolume)
                    + edge.areas[1] * at(stage.mesh.cellShapes, edge.shapes[1] + kVolume);

@@ -31,7 +31,7 @@ std::vector<Parameter> parameters() {
            .maximum = 86400}};
 }
 
-std::unique_ptr<Workload> create(Executor& executor, const Settings& settings, Overwrite) {
+std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
   const std::vector<Case> cases = builtInCases();
   const ModelOptions options{.setup = *std::ranges::find(cases, settings.text("case"), &Case::name),
                              .nxp = static_cast<int>(settings.integer("nxp")),
@@ -51,7 +51,7 @@ std::vector<BenchResult> bench(const Device& device) {
     for (const auto& [nxp, levels] : sizes) {
       const auto executor = Executor::create(device);
       const Settings settings(parameters(), {{"nxp", nxp}, {"levels", levels}, {"precision", precision}});
-      const auto model = create(*executor, settings, Overwrite::Refuse);
+      const auto model = create(*executor, settings);
       std::int64_t steps = 0;
       const Timing timing = timeInterleaved(*executor, {[&] { model->step(++steps); }}, 0.5).front();
       model->check();

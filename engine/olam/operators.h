@@ -70,13 +70,13 @@ ISOBAR_HD P laplacian(const MeshView<Real>& mesh, Levels<P> at, const Real* fiel
 
 /// The gradient along the east and north axes of the cell's stereographic plane.
 template <class P, class Real>
-ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int cell) {
-  const P centre = at(field, cell);
+ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const Real* carried, int cell, int scalar) {
+  const P centre = at(carried, valueOf(cell, scalar));
   Pair<P> gradient;
   ISOBAR_UNROLL for (int slot = 0; slot < kSideSlots; ++slot) {
     if (!mesh.usesSlot(cell, slot)) break;
     const GradientSide<Real> side = mesh.gradientSides[cell * kSideSlots + slot];
-    const P difference = at(field, side.neighbour) - centre;
+    const P difference = at(carried, valueOf(side.neighbour, scalar)) - centre;
     gradient.x += side.weight[0] * difference;
     gradient.y += side.weight[1] * difference;
   }
@@ -85,21 +85,21 @@ ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const
 
 /// A cell's linear profile, at an offset from its centre.
 template <class P, class Real>
-ISOBAR_HD P extrapolated(Levels<P> at, const Real* field, Real* const (&gradient)[2], int cell,
+ISOBAR_HD P extrapolated(Levels<P> at, const Real* carried, int cell, int scalar,
                          const Real (&offset)[2]) {
-  return at(field, cell) + offset[0] * at(gradient[0], cell) + offset[1] * at(gradient[1], cell);
+  return at(carried, valueOf(cell, scalar)) + offset[0] * at(carried, slopeOf(cell, scalar, 0)) + offset[1] * at(carried, slopeOf(cell, scalar, 1));
 }
 
 /// The value on each level's top face, from the mean-preserving parabola of the level upwind of it.
 template <class P, class Real>
-ISOBAR_HD P upwindOnTop(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int cell, const P& upward) {
-  const P here = at(field, cell);
-  const P above = at.above(field, cell);
+ISOBAR_HD P upwindOnTop(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int column, const P& upward) {
+  const P here = at(field, column);
+  const P above = at.above(field, column);
   const P across = above - here;
-  const P rising = here + at(mesh.profiles, kRisingFromBelow) * (here - at.below(field, cell))
+  const P rising = here + at(mesh.profiles, kRisingFromBelow) * (here - at.below(field, column))
                    + at(mesh.profiles, kRisingFromAbove) * across;
   const P sinking = above + at(mesh.profiles, kSinkingFromBelow) * across
-                    + at(mesh.profiles, kSinkingFromAbove) * (at.template shifted<2>(field, cell) - above);
+                    + at(mesh.profiles, kSinkingFromAbove) * (at.template shifted<2>(field, column) - above);
   return wherePositive(upward, rising, sinking);
 }
 

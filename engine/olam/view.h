@@ -169,6 +169,19 @@ struct State {
 inline constexpr int kCarried = 4;
 inline constexpr int kTheta = 3;
 
+// What a neighbour needs of a cell lies together, so that it is one run of memory and one address.
+
+/// The columns of StageView::carried: for each cell, the scalars, then the two components of each one's gradient.
+inline constexpr int kCarriedColumns = 3 * kCarried;
+ISOBAR_HD int valueOf(int cell, int scalar) { return cell * kCarriedColumns + scalar; }
+ISOBAR_HD int slopeOf(int cell, int scalar, int axis) { return cell * kCarriedColumns + kCarried + 2 * scalar + axis; }
+
+/// The columns of StageView::forces: for each cell, the force on all of it [N], then its pressure departure,
+/// off-centred in time.
+inline constexpr int kForceColumns = 4;
+ISOBAR_HD int forceOf(int cell, int axis) { return cell * kForceColumns + axis; }
+ISOBAR_HD int pressureOf(int cell) { return cell * kForceColumns + 3; }
+
 /// The argument of every kernel of the model.
 template <class Real>
 struct StageView {
@@ -179,13 +192,11 @@ struct StageView {
   State<Real> latest;  ///< After the previous stage.
   State<Real> next;    ///< What this stage writes. It may be either of the others.
 
-  Real* carried[kCarried];
-  Real* gradients[kCarried][2];
-  Real* pressure;  ///< Departure from the reference column, off-centred in time.
-  Real* force[3];  ///< On a whole cell [N].
-  Real* damping;   ///< Tendency of normal momentum.
+  Real* carried;
+  Real* forces;
+  Real* damping;  ///< Tendency of normal momentum.
 
-  // The damping's intermediates borrow the memory of the gradients.
+  // The damping's intermediates borrow the memory of `carried`.
   Real* divergence;
   Real* smoothedDivergence;  ///< Its second Laplacian.
   Real* smoothedVorticity;

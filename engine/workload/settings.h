@@ -10,7 +10,7 @@ namespace isobar::engine {
 
 /// One setting that a workload takes. The command line makes `--name` of it, and the window a control.
 struct Parameter {
-  enum class Kind { Choice, Integer, Real, InputPath, OutputPath };
+  enum class Kind { Choice, Integer, Real };
 
   std::string name;
   std::string label;

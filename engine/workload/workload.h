@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/output_file.h"
 #include "engine/exec/executor.h"
 #include "engine/workload/settings.h"
 
@@ -79,8 +78,8 @@ class Workload {
   /// One slice of facts().fields[field] in the present state.
   virtual std::vector<float> sample(int field, int level) = 0;
 
-  /// Ends a run: writes the files that the settings name, and returns figures too costly for `metrics`.
-  virtual std::vector<Metric> finish() { return {}; }
+  /// Figures too costly for `metrics`, such as the error against an exact answer. Asked for when a run ends.
+  virtual std::vector<Metric> finalMetrics() { return {}; }
 };
 
 /// One line of `isobar bench`. Both figures are in `unit`.
@@ -101,8 +100,8 @@ struct WorkloadType {
   std::string example;  ///< A command line, for --help.
   std::vector<Parameter> parameters;
   /// The executor must be fresh, and outlive the workload. Throws InputError, before any long work, for settings
-  /// that cannot run. `overwrite` covers the files that the settings name.
-  std::unique_ptr<Workload> (*create)(Executor& executor, const Settings& settings, Overwrite overwrite);
+  /// that cannot run.
+  std::unique_ptr<Workload> (*create)(Executor& executor, const Settings& settings);
   std::vector<BenchResult> (*bench)(const Device& device);
 };
 

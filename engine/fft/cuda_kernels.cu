@@ -1,0 +1,99 @@
+// The GPU's launches around the butterflies.
+
+#include <algorithm>
+
+#include "engine/fft/butterfly.h"
+#include "engine/fft/kernel_code.h"
+
+namespace isobar::engine::fft {
+namespace {
+
+/// One element of padding in every sixteen keeps the strided writes of an exchange off each other's banks.
+ISOBAR_HD constexpr int padded(int index) { return index + index / 16; }
+
+/// Thread t holds elements t + i Length / Held, which is both what every stage needs and what a coalesced access
+/// gives. Shared memory serves only to pass elements between stages.
+template <int Length, int Span, class Real, int Held>
+__device__ __forceinline__ void stagesFrom(Complex<Real> (&held)[Held], int thread, Complex<Real>* exchange,
+                                           const Complex<Real>* twiddles) {
+  constexpr int kThreads = Length / Held;
+  constexpr int kRadix = radixAt(Length, Span);
+  constexpr int kButterflies = Held / kRadix;
+  constexpr bool kIsLast = Span * kRadix == Length;
+  const Stage<kRadix> stage{Span};
+
+  if constexpr (Span > 1 && !kIsLast) __syncthreads();  // The last exchange has been read.
+  ISOBAR_UNROLL for (int b = 0; b < kButterflies; ++b) {
+    const int j = thread + b * kThreads;
+    Complex<Real> values[kRadix];
+    ISOBAR_UNROLL for (int r = 0; r < kRadix; ++r) values[r] = held[b + r * kButterflies];
+    stage.butterfly(values, j, twiddles);
+    ISOBAR_UNROLL for (int r = 0; r < kRadix; ++r) {
+      (kIsLast ? held[b + r * kButterflies] : exchange[padded(stage.destination(j) + r * Span)]) = values[r];
+    }
+  }
+  if constexpr (!kIsLast) {
+    __syncthreads();
+    ISOBAR_UNROLL for (int i = 0; i < Held; ++i) held[i] = exchange[padded(thread + i * kThreads)];
+    stagesFrom<Length, Span * kRadix>(held, thread, exchange, twiddles);
+  }
+}
+
+}  // namespace
+
+template <class Real, int Length>
+__global__ void stockham(const __grid_constant__ TransformView<Real> view) {
+  constexpr int kHeld = mainRadix(Length);
+  constexpr unsigned kThreads = Length / kHeld;
+  extern __shared__ __align__(16) unsigned char shared[];
+  const int thread = threadIdx.x % kThreads;
+  const int slot = threadIdx.x / kThreads;
+  const std::int64_t transform = std::int64_t{blockIdx.x} * (blockDim.x / kThreads) + slot;
+  // Spare threads of the last block repeat the last transform, so that all reach the barriers.
+  const std::int64_t offset = (transform < view.batch ? transform : view.batch - 1) * Length + thread;
+
+  Complex<Real> held[kHeld];
+  ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) held[i] = view.from[offset + i * kThreads];
+  stagesFrom<Length, 1>(held, thread, reinterpret_cast<Complex<Real>*>(shared) + slot * padded(Length), view.twiddles);
+  if (transform >= view.batch) return;
+  ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) view.to[offset + i * kThreads] = held[i];
+}
+
+template <class Real>
+__global__ void stockhamPass(const __grid_constant__ TransformView<Real> view) {
+  const std::int64_t item = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  if (item < view.batch * (view.length / kLargestRadix)) passItem(view, item);
+}
+
+namespace {
+
+template <class Real, int Length = kLongestOnChip<Real>>
+const void* kernelFor(int length) {
+  if constexpr (Length > 1) {
+    if (length < Length) return kernelFor<Real, Length / 2>(length);
+  }
+  return reinterpret_cast<const void*>(length == Length ? stockham<Real, Length> : stockhamPass<Real>);
+}
+
+}  // namespace
+
+template <class Real>
+void describeCudaKernel(int length, KernelSpec& spec) {
+  const bool onChip = length <= kLongestOnChip<Real>;
+  const int threadsPerItem = onChip ? length / mainRadix(length) : 1;
+  const std::size_t sharedPerItem = onChip ? padded(length) * sizeof(Complex<Real>) : 0;
+  spec.function = kernelFor<Real>(length);
+  spec.defaultShape = {std::max(128, threadsPerItem), 1};
+  spec.plan = [=, items = spec.items](BlockShape shape) -> LaunchPlan {
+    if (shape.x % threadsPerItem != 0) {
+      return {.refusal = "a block holds whole transforms of " + std::to_string(threadsPerItem) + " threads each"};
+    }
+    const int perBlock = shape.x / threadsPerItem;
+    return {(items + perBlock - 1) / perBlock, perBlock * sharedPerItem};
+  };
+}
+
+template void describeCudaKernel<float>(int, KernelSpec&);
+template void describeCudaKernel<double>(int, KernelSpec&);
+
+}  // namespace isobar::engine::fft
