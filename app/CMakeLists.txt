@@ -1,3 +1,14 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+isobar_library(isobar_worker
+  SOURCES worker/link.cpp worker/live_run.cpp worker/serve.cpp
+  PUBLIC isobar_registry isobar_session Threads::Threads)
+
+add_executable(isobar cli/bench.cpp cli/main.cpp cli/queries.cpp cli/report.cpp cli/run.cpp cli/serve.cpp)
+isobar_configure(isobar)
+target_link_libraries(isobar PRIVATE isobar_worker CLI11::CLI11 nlohmann_json::nlohmann_json)
+
 if(ISOBAR_DESKTOP AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/desktop)
   add_subdirectory(desktop)
 endif()

@@ -10,7 +10,8 @@ function(isobar_configure target)
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(REGEX MATCH "^[^/]+" layer ${folder})
   target_include_directories(${target} PUBLIC ${PROJECT_BINARY_DIR}/layers/${layer}.include)
-  target_compile_definitions(${target} PRIVATE ISOBAR_HAS_CUDA=$<BOOL:${ISOBAR_HAS_CUDA}>)
+  target_compile_definitions(${target} PRIVATE ISOBAR_HAS_CUDA=$<BOOL:${ISOBAR_HAS_CUDA}>
+                                               ISOBAR_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror;-fno-math-errno>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr>")

@@ -19,7 +19,8 @@ const WorkloadType& workloadType(std::string_view name) {
     if (type.name == name) return type;
     names.push_back(type.name);
   }
-  throw InputError(fmt::format("There is no workload '{}'; choose one of {}.", name, fmt::join(names, ", ")));
+  const std::string fault = name.empty() ? "No workload was named" : fmt::format("There is no workload '{}'", name);
+  throw InputError(fmt::format("{}; choose one of {}.", fault, fmt::join(names, ", ")));
 }
 
 }  // namespace isobar::engine

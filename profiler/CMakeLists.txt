@@ -1,2 +1,20 @@
 add_subdirectory(capture)
 add_subdirectory(trace)
+
+isobar_library(isobar_occupancy SOURCES occupancy/occupancy.cpp PUBLIC isobar_core)
+
+if(ISOBAR_HAS_CUDA)
+  isobar_library(isobar_cupti
+    SOURCES cupti/activity_decoder.cpp cupti/counters.cpp cupti/cupti_api.cpp cupti/gpu_tracer.cpp cupti/metric_plan.cpp
+    PUBLIC isobar_exec isobar_trace
+    PRIVATE Threads::Threads)
+  target_include_directories(isobar_cupti SYSTEM PUBLIC ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
+else()
+  isobar_library(isobar_cupti SOURCES cupti/without_cuda.cpp PUBLIC isobar_exec isobar_trace)
+endif()
+
+isobar_library(isobar_session
+  SOURCES session/checkpoints.cpp session/cpu_tracer.cpp session/describe.cpp session/response_bench.cpp
+          session/session.cpp
+  PUBLIC isobar_occupancy isobar_trace isobar_workload
+  PRIVATE isobar_cupti isobar_mesh)

@@ -27,6 +27,11 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// Throws what making an OutputFile would, so that a long job can be refused before it starts.
+inline void requireWritable(const std::filesystem::path& path, Overwrite overwrite) {
+  const OutputFile trial(path, overwrite);
+}
+
 /// Writes every byte to a descriptor. Returns false, with errno set, on failure.
 bool writeAll(int descriptor, std::string_view bytes);
 

@@ -7,6 +7,12 @@
 
 namespace isobar::engine {
 
+std::string numberText(double value) {
+  const double size = std::abs(value);
+  if (size >= 1000 && size < 1e6) return fmt::format("{:.0f}", value);
+  return fmt::format("{:.{}g}", value, size >= 1e-3 && size < 1000 ? 4 : 3);
+}
+
 std::string bytesText(double bytes) {
   constexpr std::array kUnits{"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
   std::size_t unit = 0;
@@ -26,6 +32,13 @@ std::string durationText(double nanoseconds) {
 std::string placeText(double latitude, double longitude) {
   return fmt::format("{:.1f}° {}, {:.1f}° {}", std::abs(latitude), latitude < 0 ? 'S' : 'N', std::abs(longitude),
                      longitude < 0 ? 'W' : 'E');
+}
+
+std::string printable(std::string text) {
+  for (char& byte : text) {
+    if (static_cast<unsigned char>(byte) < 0x20 || byte == 0x7f) byte = '?';
+  }
+  return text;
 }
 
 }  // namespace isobar::engine

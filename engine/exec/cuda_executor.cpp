@@ -116,8 +116,9 @@ DeviceList findCudaDevices() {
     cudaDeviceProp card{};
     check(cudaGetDeviceProperties(&card, index), "listing the GPUs");
     if (10 * card.major + card.minor < kOldestArchitecture) continue;
-    list.devices.push_back(
-        {card.name, Backend::Cuda, index, card.multiProcessorCount, card.major, card.minor, card.totalGlobalMem});
+    list.devices.push_back({card.name, Backend::Cuda, index, card.multiProcessorCount, card.major, card.minor,
+                            card.totalGlobalMem, card.maxThreadsPerMultiProcessor, card.maxBlocksPerMultiProcessor,
+                            card.sharedMemPerMultiprocessor});
   }
   if (list.devices.empty()) list.whyNoGpu = explainNoGpu(status);
   return list;

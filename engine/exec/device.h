@@ -20,6 +20,11 @@ struct Device {
   int computeMajor = 0;
   int computeMinor = 0;
   std::size_t memoryBytes = 0;
+
+  // What one multiprocessor holds.
+  int threadsPerUnit = 0;
+  int blocksPerUnit = 0;
+  std::size_t sharedBytesPerUnit = 0;
 };
 
 struct DeviceList {

@@ -24,10 +24,10 @@ namespace isobar::engine {
 #ifdef __CUDACC__
 #define ISOBAR_LANEWISE(result, expression) \
   ISOBAR_UNROLL for (int lane = 0; lane < N; ++lane)(result).lanes[lane] = (expression)
-#define ISOBAR_PACK_OPERATOR(op)                              \
-  ISOBAR_HD friend Pack operator op(Pack a, const Pack& b) {  \
-    ISOBAR_LANEWISE(a, a.lanes[lane] op b.lanes[lane]);       \
-    return a;                                                 \
+#define ISOBAR_PACK_OPERATOR(op)                             \
+  ISOBAR_HD friend Pack operator op(Pack a, const Pack& b) { \
+    ISOBAR_LANEWISE(a, a.lanes[lane] op b.lanes[lane]);      \
+    return a;                                                \
   }
 #else
 #define ISOBAR_PACK_OPERATOR(op)                             \

@@ -43,7 +43,8 @@ Peer cufftPeer(int length, int batch, Floats input, Floats output) {
   check(ISOBAR_FIND(library, cufftPlan1d)(&plan, length, CUFFT_C2C, batch));
   return {"cuFFT",
           [=, execute = ISOBAR_FIND(library, cufftExecC2C)] {
-            check(execute(plan, reinterpret_cast<cufftComplex*>(input), reinterpret_cast<cufftComplex*>(output), CUFFT_FORWARD));
+            check(execute(plan, reinterpret_cast<cufftComplex*>(input), reinterpret_cast<cufftComplex*>(output),
+                          CUFFT_FORWARD));
           },
           {nullptr, [plan, destroy = ISOBAR_FIND(library, cufftDestroy)](void*) { destroy(plan); }}};
 }
@@ -66,7 +67,8 @@ BenchResult benchLength(const Device& device, int length) {
   const Peer peer = makePeer(length, batch, signals.input(), signals.output());
   executor->copy(signals.input(), saved.data(), bytes);
 
-  const std::vector<std::function<void()>> contenders{[&] { transform.run(signals.input(), signals.output()); }, peer.run};
+  const std::vector<std::function<void()>> contenders{[&] { transform.run(signals.input(), signals.output()); },
+                                                      peer.run};
   for (const auto& contender : contenders) {
     executor->copy(signals.output(), signals.input(), bytes);  // Not a spectrum, so doing nothing fails.
     contender();

@@ -95,7 +95,9 @@ ISOBAR_HD void withStage(int radix, int span, Visit visit) {
 
 /// The radix of every stage but perhaps the last. Short transforms take less, so that on a GPU at least four
 /// threads share each one and read whole sectors.
-ISOBAR_HD constexpr int mainRadix(int length) { return length >= 256 ? 16 : length >= 32 ? 8 : length >= 16 ? 4 : length >= 2 ? 2 : 1; }
+ISOBAR_HD constexpr int mainRadix(int length) {
+  return length >= 256 ? 16 : length >= 32 ? 8 : length >= 16 ? 4 : length >= 2 ? 2 : 1;
+}
 
 ISOBAR_HD constexpr int radixAt(int length, int span) {
   return length / span < mainRadix(length) ? length / span : mainRadix(length);

@@ -21,7 +21,8 @@ WorkloadFacts describe(int length, std::int64_t batch, int realBytes) {
           .workPerStep = static_cast<double>(batch),
           .rateKey = "transforms_per_s",
           .rateUnit = "transforms/s",
-          .sizes = {{"size", "Length", "", static_cast<double>(length)}, {"batch", "Batch", "", static_cast<double>(batch)}},
+          .sizes = {{"size", "Length", "", static_cast<double>(length)},
+                    {"batch", "Batch", "", static_cast<double>(batch)}},
           .fields = {{.name = "input",
                       .label = binsPerPoint > 1 ? "Start of the first signal" : "First signal",
                       .shape = FieldInfo::Shape::Curve,
@@ -103,8 +104,9 @@ std::unique_ptr<Workload> make(Executor& executor, int length, std::int64_t batc
   };
   if (const auto free = static_cast<double>(executor.freeBytes()); bytes(batch) > free) {
     const auto largest = static_cast<std::int64_t>((free - bytes(0)) / (bytes(1) - bytes(0)));
-    throw InputError(fmt::format("A batch of {} transforms of length {} needs {} of {} memory and {} is free; {}.", batch,
-                                 length, bytesText(bytes(batch)), executor.isGpu() ? "GPU" : "main", bytesText(free),
+    throw InputError(fmt::format("A batch of {} transforms of length {} needs {} of {} memory and {} is free; {}.",
+                                 batch, length, bytesText(bytes(batch)), executor.isGpu() ? "GPU" : "main",
+                                 bytesText(free),
                                  largest > 0 ? fmt::format("the largest that fits is {}", largest) : "no batch fits"));
   }
   return std::make_unique<FftWorkload<Real>>(executor, length, batch);
@@ -114,7 +116,8 @@ std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
   const auto length = static_cast<int>(settings.integer("size"));
   const int usualPoints = executor.isGpu() ? 1 << 24 : 1 << 21;  // More than the caches hold.
   const std::int64_t batch = settings.has("batch") ? settings.integer("batch") : std::max(1, usualPoints / length);
-  return settings.text("precision") == "fp64" ? make<double>(executor, length, batch) : make<float>(executor, length, batch);
+  return settings.text("precision") == "fp64" ? make<double>(executor, length, batch)
+                                              : make<float>(executor, length, batch);
 }
 
 }  // namespace

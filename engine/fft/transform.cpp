@@ -30,7 +30,8 @@ std::vector<Complex<Real>> twiddlesFor(int length) {
 
 template <class Real>
 void passTile(const void* arguments, std::int64_t begin, std::int64_t end, void*) {
-  for (std::int64_t item = begin; item < end; ++item) passItem(*static_cast<const TransformView<Real>*>(arguments), item);
+  for (std::int64_t item = begin; item < end; ++item)
+    passItem(*static_cast<const TransformView<Real>*>(arguments), item);
 }
 
 template <class Real>

@@ -57,8 +57,8 @@ void addEdgesAndCorners(Mesh& mesh) {
       if (index > other) continue;
       cell.edges[side] = static_cast<int>(mesh.edges.size());
       mesh.cells[other].edges[sideFacing(mesh.cells[other], index)] = cell.edges[side];
-      mesh.edges.push_back(
-          {.cells = {index, other}, .corners = {cell.corners[(side + cell.sides - 1) % cell.sides], cell.corners[side]}});
+      mesh.edges.push_back({.cells = {index, other},
+                            .corners = {cell.corners[(side + cell.sides - 1) % cell.sides], cell.corners[side]}});
     }
   }
 }

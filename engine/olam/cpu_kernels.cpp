@@ -67,7 +67,8 @@ template <class Real, int VectorBytes>
 std::array<TileFunction, kKernelCount> cpuKernels() {
   return []<int... Id>(std::integer_sequence<int, Id...>) {
     return std::array{tileOf<Real, static_cast<KernelId>(Id)>()...};
-  }(std::make_integer_sequence<int, kKernelCount>());
+  }
+  (std::make_integer_sequence<int, kKernelCount>());
 }
 
 template std::array<TileFunction, kKernelCount> cpuKernels<float, ISOBAR_VECTOR_BYTES>();

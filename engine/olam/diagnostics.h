@@ -20,7 +20,7 @@ enum class Field : int {
 };
 
 struct ColumnSummary {
-  double massDeparture;  ///< kg
+  double massDeparture;   ///< kg
   float surfacePressure;  ///< Pa
   float fastestVerticalWind;
 };

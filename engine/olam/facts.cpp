@@ -17,7 +17,12 @@ std::vector<FieldInfo> fields() {
   };
   return {
       plain("temperature", "Temperature", "K"),
-      {.name = "surface_pressure", .label = "Surface pressure", .unit = "hPa", .isSigned = true, .centre = 1000, .span = 5},
+      {.name = "surface_pressure",
+       .label = "Surface pressure",
+       .unit = "hPa",
+       .isSigned = true,
+       .centre = 1000,
+       .span = 5},
       plain("pressure", "Pressure", "hPa"),
       plain("potential_temperature", "Potential temperature", "K"),
       signedField("zonal_wind", "Eastward wind", "m/s", 5),
@@ -32,18 +37,18 @@ std::vector<FieldInfo> fields() {
 WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resolution,
                             const std::shared_ptr<const Mesh>& mesh, int realBytes) {
   const auto cells = static_cast<double>(mesh->owned.cells);
-  WorkloadFacts facts{
-      .title = fmt::format("{}, NXP {}, {} levels, fp{}", options.setup.name, options.nxp, options.levels, 8 * realBytes),
-      .stepSeconds = resolution.stepSeconds,
-      .usualSteps = std::llround(options.setup.usualDays * 86400 / resolution.stepSeconds),
-      .workPerStep = cells * options.levels,
-      .rateKey = "cell_level_steps_per_s",
-      .rateUnit = "cell-level steps/s",
-      .sizes = {{"cells", "Cells", "", cells},
-                {"levels", "Levels", "", static_cast<double>(options.levels)},
-                {"dt", "Time step", "s", resolution.stepSeconds}},
-      .fields = fields(),
-      .mesh = mesh};
+  WorkloadFacts facts{.title = fmt::format("{}, NXP {}, {} levels, fp{}", options.setup.name, options.nxp,
+                                           options.levels, 8 * realBytes),
+                      .stepSeconds = resolution.stepSeconds,
+                      .usualSteps = std::llround(options.setup.usualDays * 86400 / resolution.stepSeconds),
+                      .workPerStep = cells * options.levels,
+                      .rateKey = "cell_level_steps_per_s",
+                      .rateUnit = "cell-level steps/s",
+                      .sizes = {{"cells", "Cells", "", cells},
+                                {"levels", "Levels", "", static_cast<double>(options.levels)},
+                                {"dt", "Time step", "s", resolution.stepSeconds}},
+                      .fields = fields(),
+                      .mesh = mesh};
   for (int level = 0; level < options.levels; ++level) facts.levelHeights.push_back(resolution.grid.centre(level));
   return facts;
 }

@@ -30,7 +30,8 @@ struct Fault {
     atomicMin(first, key());
 #else
     unsigned long long seen = __atomic_load_n(first, __ATOMIC_RELAXED);
-    while (key() < seen && !__atomic_compare_exchange_n(first, &seen, key(), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    while (key() < seen
+           && !__atomic_compare_exchange_n(first, &seen, key(), true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
 #endif
   }

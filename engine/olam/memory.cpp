@@ -19,9 +19,10 @@ template <class Real>
 Bytes bytesNeeded(bool isGpu, int nxp, int stride) {
   const MeshCounts counts = icosahedralCounts(nxp);
   const double state = 1.0 * sizeof(Real) * StateLayout(counts, stride).values();
-  const double mesh = counts.cells * sizeof(MeshCell) + counts.edges * sizeof(MeshEdge) + counts.corners * sizeof(MeshCorner);
-  // Three states: the step's, the stage's, and the one that is saved while a trial runs.
-  const double device = 3 * state + sizeof(Real) * workValues(counts, stride) + MeshTables<Real>::bytesFor(counts);
+  const double mesh =
+      counts.cells * sizeof(MeshCell) + counts.edges * sizeof(MeshEdge) + counts.corners * sizeof(MeshCorner);
+  // Four states: the step's, the stage's, and two that a live run saves, its first and its latest.
+  const double device = 4 * state + sizeof(Real) * workValues(counts, stride) + MeshTables<Real>::bytesFor(counts);
   return isGpu ? Bytes{device, mesh + state} : Bytes{0, mesh + device};
 }
 

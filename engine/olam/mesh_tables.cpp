@@ -61,7 +61,8 @@ MeshTables<Real>::MeshTables(Executor& executor, const Mesh& mesh, const Case& s
   double area = 0;
   for (int cell = 0; cell < mesh.owned.cells; ++cell) area += mesh.cells[cell].area * radius * radius;
   for (int k = 0; k < view_.levels; ++k) {
-    referenceMass_ += area * vertical.profiles[kDensity * view_.stride + k] * vertical.cellShapes[kVolume * view_.stride + k];
+    referenceMass_ +=
+        area * vertical.profiles[kDensity * view_.stride + k] * vertical.cellShapes[kVolume * view_.stride + k];
   }
 }
 
@@ -118,7 +119,8 @@ void MeshTables<Real>::addCorners(const Mesh& mesh, double radius) {
     for (int k = 0; k < 3; ++k) {
       const int edge = entry->edges[k] = corner.edges[k];
       entry->cells[k] = corner.cells[k];
-      entry->circulation[k] = mesh.outwardSign(corner.cells[k], edge) * mesh.edges[edge].distance / (corner.area * radius);
+      entry->circulation[k] =
+          mesh.outwardSign(corner.cells[k], edge) * mesh.edges[edge].distance / (corner.area * radius);
     }
   });
   view_.cornerLinks = table<Link<Real>>(mesh.corners.size(), 3, [&](int index, auto* links) {
@@ -156,7 +158,8 @@ void MeshTables<Real>::addEdges(const Mesh& mesh, double radius, double stepSeco
 
 template <class Real>
 double MeshTables<Real>::bytesFor(MeshCounts counts) {
-  constexpr double kSide = sizeof(FluxSide<Real>) + sizeof(GradientSide<Real>) + sizeof(WindSide<Real>) + sizeof(Link<Real>);
+  constexpr double kSide =
+      sizeof(FluxSide<Real>) + sizeof(GradientSide<Real>) + sizeof(WindSide<Real>) + sizeof(Link<Real>);
   return counts.cells * (1 + sizeof(CellEntry<Real>) + kSideSlots * kSide)
          + counts.corners * (sizeof(CornerEntry<Real>) + 3.0 * sizeof(Link<Real>))
          + counts.edges * (1.0 * sizeof(EdgeEntry<Real>) + sizeof(DampingEdge<Real>));

@@ -21,7 +21,12 @@ std::vector<Parameter> parameters() {
            .minimum = 2,
            .maximum = 4096},
           // With fewer levels, the highest are too thick to be in hydrostatic balance at a positive pressure.
-          {.name = "levels", .label = "Levels", .help = "Levels up to the lid", .fallback = "30", .minimum = 6, .maximum = kMaxLevels},
+          {.name = "levels",
+           .label = "Levels",
+           .help = "Levels up to the lid",
+           .fallback = "30",
+           .minimum = 6,
+           .maximum = kMaxLevels},
           precisionParameter(),
           {.name = "dt",
            .label = "Time step",
@@ -43,9 +48,10 @@ std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
 
 std::vector<BenchResult> bench(const Device& device) {
   using Size = std::pair<const char*, const char*>;
-  const std::vector<Size> sizes = device.backend == Backend::Cuda
-                                      ? std::vector<Size>{{"33", "30"}, {"66", "30"}, {"132", "32"}, {"132", "60"}, {"251", "30"}}
-                                      : std::vector<Size>{{"24", "30"}, {"33", "30"}, {"66", "30"}};
+  const std::vector<Size> sizes =
+      device.backend == Backend::Cuda
+          ? std::vector<Size>{{"33", "30"}, {"66", "30"}, {"132", "32"}, {"132", "60"}, {"251", "30"}}
+          : std::vector<Size>{{"24", "30"}, {"33", "30"}, {"66", "30"}};
   std::vector<BenchResult> results;
   for (const char* precision : {"fp32", "fp64"}) {
     for (const auto& [nxp, levels] : sizes) {

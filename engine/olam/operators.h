@@ -85,9 +85,9 @@ ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const
 
 /// A cell's linear profile, at an offset from its centre.
 template <class P, class Real>
-ISOBAR_HD P extrapolated(Levels<P> at, const Real* carried, int cell, int scalar,
-                         const Real (&offset)[2]) {
-  return at(carried, valueOf(cell, scalar)) + offset[0] * at(carried, slopeOf(cell, scalar, 0)) + offset[1] * at(carried, slopeOf(cell, scalar, 1));
+ISOBAR_HD P extrapolated(Levels<P> at, const Real* carried, int cell, int scalar, const Real (&offset)[2]) {
+  return at(carried, valueOf(cell, scalar)) + offset[0] * at(carried, slopeOf(cell, scalar, 0))
+         + offset[1] * at(carried, slopeOf(cell, scalar, 1));
 }
 
 /// The value on each level's top face, from the mean-preserving parabola of the level upwind of it.

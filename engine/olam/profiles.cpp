@@ -86,8 +86,8 @@ class TableBuilder {
     shape(kTopIsOpen, k) = 1;
 
     // Each step the two levels swap a share of the lighter one's mass, which conserves momentum and is stable.
-    const double lighter = std::min(reference_[k].density * tables_.sideShapes[k],
-                                    reference_[k + 1].density * tables_.sideShapes[k + 1]);
+    const double lighter =
+        std::min(reference_[k].density * tables_.sideShapes[k], reference_[k + 1].density * tables_.sideShapes[k + 1]);
     const double exchange = kLidMixingPerStep * ramp(height) * lighter / stepSeconds_;
     profile(kMixingAbove, k) = exchange / tables_.sideShapes[k];
     profile(kMixingBelow, k + 1) = exchange / tables_.sideShapes[k + 1];

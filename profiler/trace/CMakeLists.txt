@@ -1,1 +1,1 @@
-isobar_library(isobar_trace SOURCES totals.cpp PUBLIC isobar_capture)
+isobar_library(isobar_trace SOURCES activity_builder.cpp totals.cpp PUBLIC isobar_capture)

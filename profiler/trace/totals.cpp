@@ -32,6 +32,17 @@ void Tally::add(const Tally& other) {
   bytes += other.bytes;
 }
 
+wire::TypeTotal Tally::toWire(std::uint32_t type) const {
+  wire::TypeTotal total;
+  total.set_type(type);
+  total.set_count(count);
+  total.set_total_ns(totalNs);
+  total.set_min_ns(minNs);
+  total.set_max_ns(maxNs);
+  total.set_bytes(bytes);
+  return total;
+}
+
 void Totals::add(const wire::Activity& activity) {
   validate(activity, tracks_.size() + activity.new_tracks_size(), types_.size() + activity.new_types_size());
   tracks_.insert(tracks_.end(), activity.new_tracks().begin(), activity.new_tracks().end());

@@ -18,6 +18,7 @@ struct Tally {
   std::uint64_t bytes = 0;
 
   void add(const Tally& other);
+  wire::TypeTotal toWire(std::uint32_t type) const;
   double meanNs() const { return count == 0 ? 0 : static_cast<double>(totalNs) / static_cast<double>(count); }
 };
 

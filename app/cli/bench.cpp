@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/report.h"
+#include "engine/core/text.h"
+#include "engine/registry.h"
+#include "profiler/session/describe.h"
+#include "profiler/session/response_bench.h"
+
+namespace isobar::app {
+
+void benchCommand(const std::string& suite, const DeviceOptions& options, bool json) {
+  const engine::Device device = engine::chooseDevice(options.backend, options.gpu);
+  std::vector<engine::BenchResult> results;
+  const auto run = [&](const std::string& name, const auto& measure) {
+    if (!suite.empty() && suite != name) return;
+    fmt::print(stderr, "Timing {}...\n", name);
+    for (engine::BenchResult& result : measure()) results.push_back(std::move(result));
+  };
+  for (const engine::WorkloadType& type : engine::workloadTypes()) run(type.name, [&] { return type.bench(device); });
+  run("profiler", [&] { return profiler::benchResponse(device, engine::workloadTypes().front()); });
+
+  Report report;
+  report.json = {{"device", device.name}, {"backend", backendName(device.backend)}};
+  report.addLine("Live on " + deviceText(profiler::describe(device))
+                 + "; a ratio above 1 means that Isobar is faster.");
+  std::vector<std::vector<std::string>> rows{{"Benchmark", "Isobar", "Noise", "Peer", "", "Ratio"}};
+  for (const engine::BenchResult& result : results) {
+    Json entry{{"name", result.name}, {"unit", result.unit},  {"ours", result.ours}, {"noise", result.noise},
+               {"peer", nullptr},     {"peer_name", nullptr}, {"ratio", nullptr}};
+    rows.push_back(
+        {result.name, engine::numberText(result.ours) + " " + result.unit, fmt::format("{:.1f}%", 100 * result.noise)});
+    if (result.peer > 0) {
+      const double ratio = result.higherIsBetter ? result.ours / result.peer : result.peer / result.ours;
+      entry.update({{"peer", result.peer}, {"peer_name", result.peerName}, {"ratio", ratio}});
+      rows.back().insert(rows.back().end(),
+                         {engine::numberText(result.peer), result.peerName, fmt::format("{:.2f}", ratio)});
+    }
+    report.json["results"].push_back(entry);
+  }
+  report.addTable(rows);
+  report.print(json);
+}
+
+}  // namespace isobar::app

@@ -1,0 +1,97 @@
+// The commands that only report: devices, stats and occupancy.
+
+#include <fmt/core.h>
+
+#include "app/cli/commands.h"
+#include "app/cli/report.h"
+#include "engine/core/text.h"
+#include "profiler/capture/capture_file.h"
+#include "profiler/session/describe.h"
+
+namespace isobar::app {
+
+void devicesCommand(bool json) {
+  const engine::DeviceList list = engine::findDevices();
+  Report report;
+  std::vector<std::vector<std::string>> rows{{"Device", "Choose with", "Parallel units", "Memory", "Capability"}};
+  for (const engine::Device& found : list.devices) {
+    const wire::Device device = profiler::describe(found);
+    const bool isGpu = found.backend == engine::Backend::Cuda;
+    Json entry{{"name", device.name()},
+               {"backend", device.backend()},
+               {"units", device.units()},
+               {"memory_bytes", device.memory_bytes()}};
+    if (isGpu) entry.update({{"gpu", device.index()}, {"architecture", device.architecture()}});
+    report.json["devices"].push_back(entry);
+    rows.push_back({device.name(), isGpu ? fmt::format("--gpu {}", device.index()) : "--backend " + device.backend(),
+                    fmt::format("{} {}{}", device.units(), isGpu ? "SM" : "thread", device.units() == 1 ? "" : "s"),
+                    engine::bytesText(device.memory_bytes()), device.architecture()});
+  }
+  if (!list.whyNoGpu.empty()) rows[0].back().clear();
+  report.addTable(rows);
+  if (!list.whyNoGpu.empty()) {
+    report.json["why_no_gpu"] = list.whyNoGpu;
+    report.addLine(list.whyNoGpu);
+  }
+  report.print(json);
+}
+
+void statsCommand(const std::string& path, bool json) {
+  wire::RunInfo run;
+  wire::Status status;
+  std::string failure;
+  profiler::Totals totals;
+  std::vector<wire::KernelCounters> counters;
+  std::int64_t frames = 0;
+  const profiler::CaptureEnd end = profiler::readCapture(path, [&](wire::Record&& record, double) {
+    if (record.has_run()) run = record.run();
+    if (record.has_status()) status = record.status();
+    if (record.has_notice()) failure = record.notice().text();
+    if (record.has_activity()) totals.add(record.activity());
+    if (record.has_frame()) ++frames;
+    counters.insert(counters.end(), record.counters().kernels().begin(), record.counters().kernels().end());
+    return true;
+  });
+
+  Report report;
+  const bool isCutOff = end == profiler::CaptureEnd::CutOff;
+  report.json = {{"workload", run.workload()},
+                 {"title", run.title()},
+                 {"device", run.device().name()},
+                 {"backend", run.device().backend()},
+                 {"steps", totals.steps()},
+                 {"frames", frames},
+                 {"cut_off", isCutOff}};
+  report.addLine(run.title());
+  report.addLine(fmt::format("Recorded on {}: {} steps, {} frames", deviceText(run.device()), totals.steps(), frames));
+  for (const wire::Metric& metric : status.metrics()) report.addMetric(metric);
+  if (isCutOff) report.addLine("The capture is cut off; these figures run to its last whole record.");
+  for (const auto& [key, text] : {std::pair{"failure", failure}, {"why_untraced", run.why_untraced()}}) {
+    if (text.empty()) continue;
+    report.json[key] = text;
+    report.addLine(text);
+  }
+  report.addTrace(totals, counters);
+  report.print(json);
+}
+
+void occupancyCommand(const OccupancyOptions& options, bool json) {
+  const profiler::Architecture& sm = profiler::architecture(options.architecture);
+  const profiler::Occupancy result =
+      profiler::theoreticalOccupancy(sm, {options.block, options.registers, options.shared});
+  std::string limiter(profiler::limiterName(result.limiter));
+  Report report;
+  report.json = {{"architecture", sm.name()},
+                 {"blocks_per_sm", result.blocksPerSm},
+                 {"warps_per_sm", result.warpsPerSm},
+                 {"occupancy", result.fraction},
+                 {"limited_by", limiter}};
+  std::ranges::replace(limiter, '_', ' ');
+  report.addLine(fmt::format("Calculated for compute capability {}: {:.1f}% occupancy, limited by {}.", sm.name(),
+                             100 * result.fraction, limiter));
+  report.addLine(fmt::format("A multiprocessor holds {} such block{}: {} of its {} warps.", result.blocksPerSm,
+                             result.blocksPerSm == 1 ? "" : "s", result.warpsPerSm, sm.warps));
+  report.print(json);
+}
+
+}  // namespace isobar::app

@@ -1,0 +1,98 @@
+#include "app/cli/report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/core/text.h"
+
+namespace isobar::app {
+namespace {
+
+std::size_t characters(const std::string& text) {
+  return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+}
+
+}  // namespace
+
+std::string deviceText(const wire::Device& device) {
+  return fmt::format("{} ({}{})", device.name(), device.backend(),
+                     device.backend() == "openmp" ? fmt::format(", {} threads", device.units()) : "");
+}
+
+void Report::addLine(const std::string& line) { text_ += engine::printable(line) + "\n"; }
+
+void Report::addTable(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], characters(row[column]));
+  }
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const std::string padding(widths[column] - characters(row[column]), ' ');
+      line += column == 0 ? row[column] + padding : "  " + padding + row[column];
+    }
+    addLine(line.erase(line.find_last_not_of(' ') + 1));
+  }
+}
+
+void Report::addMetric(const wire::Metric& metric) {
+  const double value = metric.value();
+  const bool isWhole = value == std::floor(value) && std::abs(value) < 1e15;
+  json[metric.key()] = isWhole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+  addLine(fmt::format("  {:<30}{}{}{}", metric.label(),
+                      isWhole ? fmt::format("{:.0f}", value) : engine::numberText(value),
+                      metric.unit().empty() ? "" : " ", metric.unit()));
+}
+
+void Report::addTrace(const profiler::Totals& totals, const std::vector<wire::KernelCounters>& counters) {
+  const profiler::Tally kernels = totals.ofKind(wire::EventType::KERNEL);
+  const profiler::Tally copies = totals.ofKind(wire::EventType::COPY);
+  json.update({{"kernels", kernels.count},
+               {"kernel_ns", kernels.totalNs},
+               {"copies", copies.count},
+               {"copy_bytes", copies.bytes},
+               {"records_lost", totals.recordsLost()},
+               {"events_omitted", totals.eventsOmitted()},
+               {"top", Json::array()}});
+  addLine("");
+  addLine(fmt::format("{} launches took {}; {} copies moved {}; {} records were lost.", kernels.count,
+                      engine::durationText(kernels.totalNs), copies.count, engine::bytesText(copies.bytes),
+                      totals.recordsLost()));
+  if (totals.eventsOmitted() > 0) {
+    addLine(fmt::format("{} events are in these totals but were not kept in detail.", totals.eventsOmitted()));
+  }
+
+  std::vector<std::vector<std::string>> rows{{"Kernel", "Share", "Launches", "Mean", "Least", "Most"}};
+  if (!counters.empty()) rows[0].insert(rows[0].end(), {"Achieved occupancy", "DRAM a launch"});
+  for (const auto& [name, tally] : totals.kernels()) {
+    const double share =
+        kernels.totalNs > 0 ? static_cast<double>(tally.totalNs) / static_cast<double>(kernels.totalNs) : 0;
+    Json entry{{"name", name},
+               {"count", tally.count},
+               {"total_ns", tally.totalNs},
+               {"mean_ns", tally.meanNs()},
+               {"min_ns", tally.minNs},
+               {"max_ns", tally.maxNs},
+               {"share", share}};
+    rows.push_back({name, fmt::format("{:.1f}%", 100 * share), std::to_string(tally.count),
+                    engine::durationText(tally.meanNs()), engine::durationText(tally.minNs),
+                    engine::durationText(tally.maxNs)});
+    const auto measured = std::ranges::find(counters.rbegin(), counters.rend(), name, &wire::KernelCounters::kernel);
+    if (measured != counters.rend()) {
+      entry.update({{"achieved_occupancy", measured->achieved_occupancy()}, {"dram_bytes", measured->dram_bytes()}});
+      rows.back().insert(rows.back().end(), {fmt::format("{:.1f}%", 100 * measured->achieved_occupancy()),
+                                             engine::bytesText(measured->dram_bytes())});
+    }
+    json["top"].push_back(entry);
+  }
+  if (rows.size() > 1) addTable(rows);
+}
+
+void Report::print(bool asJson) const {
+  fmt::print("{}", asJson ? json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : text_);
+}
+
+}  // namespace isobar::app

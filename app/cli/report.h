@@ -1,0 +1,35 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "profiler/trace/totals.h"
+
+namespace isobar::app {
+
+using Json = nlohmann::ordered_json;
+
+/// A command's result, built once and printed either for a person or as one JSON object.
+class Report {
+ public:
+  Json json = Json::object();
+
+  void addLine(const std::string& line);
+  /// The first row is the heading. The first column is aligned left and the others right.
+  void addTable(const std::vector<std::vector<std::string>>& rows);
+  /// One "label  value unit" line, and its JSON key.
+  void addMetric(const wire::Metric& metric);
+  /// The totals of a trace, and its kernels by share of time, with their counters where `counters` has them.
+  void addTrace(const profiler::Totals& totals, const std::vector<wire::KernelCounters>& counters);
+
+  void print(bool asJson) const;
+
+ private:
+  std::string text_;
+};
+
+/// "NVIDIA H200 (cuda)", "AMD EPYC (openmp, 2 threads)".
+std::string deviceText(const wire::Device& device);
+
+}  // namespace isobar::app

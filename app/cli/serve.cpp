@@ -1,0 +1,24 @@
+#include "app/worker/serve.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "app/cli/commands.h"
+#include "engine/core/error.h"
+
+namespace isobar::app {
+
+void serveCommand() {
+  if (isatty(STDOUT_FILENO)) {
+    throw engine::InputError("`isobar serve` speaks a binary stream to isobar-ui; in a terminal, use `isobar run`.");
+  }
+  // The stream moves to a private descriptor, so that whatever a kernel or a library prints goes to the log instead.
+  const int stream = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  std::signal(SIGPIPE, SIG_IGN);
+  serve(STDIN_FILENO, stream);
+}
+
+}  // namespace isobar::app

@@ -1,0 +1,168 @@
+#include "app/worker/live_run.h"
+
+#include <algorithm>
+
+#include "engine/core/clock.h"
+#include "engine/core/error.h"
+#include "profiler/session/describe.h"
+
+namespace isobar::app {
+namespace {
+
+constexpr double kBatchSeconds = 0.01;  // Commands wait for a batch to end, so this bounds their delay.
+constexpr double kFrameSeconds = 1.0 / 30;
+constexpr double kMetricsSeconds = 0.25;
+constexpr double kLoopRestSeconds = 1.5;  // The last picture stays this long before a loop starts again.
+constexpr double kIdleSeconds = 3600;
+
+std::int64_t nanoseconds(double seconds) { return static_cast<std::int64_t>(1e9 * seconds); }
+
+}  // namespace
+
+void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::string& text) {
+  wire::Record record;
+  record.mutable_notice()->set_level(level);
+  record.mutable_notice()->set_text(text);
+  sender.send(std::move(record));
+}
+
+LiveRun::LiveRun(const engine::Device& device, const engine::WorkloadType& type, const engine::Settings& settings,
+                 RecordSender& sender)
+    : session_(device, type, settings, {}), sender_(sender) {
+  for (wire::Record& record : session_.opening()) sender.send(std::move(record));
+  for (int field = 0; field < session_.info().fields_size(); ++field) {
+    if (field == 0 || session_.info().fields(field).shape() == wire::FieldInfo::CURVE)
+      watched_.emplace_back().set_field(field);
+  }
+}
+
+void LiveRun::setState(wire::Status::State state) {
+  status_.set_state(state);
+  needsReport_ = true;
+}
+
+void LiveRun::apply(const wire::Command& command) {
+  const bool failed = status_.state() == wire::Status::FAILED;
+  if (failed && (command.has_play() || command.has_step())) {
+    throw engine::InputError("The run has failed; reset it or change its settings.");
+  }
+  if (command.has_play() || command.has_step() || command.has_reset()) shown_.reset();
+  if (command.has_play()) {
+    goal_ = command.play();
+    nextStepNs_ = engine::nowNs();
+    setState(wire::Status::RUNNING);
+  } else if (command.has_step()) {
+    ++singleSteps_;
+    setState(wire::Status::PAUSED);
+  } else if (command.has_reset()) {
+    singleSteps_ = 0;
+    session_.reset();
+    setState(wire::Status::PAUSED);
+  } else if (command.has_pause() || command.has_show()) {
+    if (command.has_show()) shown_ = std::clamp<std::int64_t>(command.show().step(), 0, session_.furthestStep());
+    setState(status_.state() == wire::Status::RUNNING ? wire::Status::PAUSED : status_.state());
+  } else if (command.has_pace()) {
+    const double pace = command.pace().steps_per_second();
+    pace_ = pace > 0 ? std::clamp(pace, 1e-3, 1e6) : 0;
+    nextStepNs_ = engine::nowNs();
+  } else if (command.has_set_shape()) {
+    const wire::Shape& shape = command.set_shape().shape();
+    sender_.send(session_.setShape(command.set_shape().kernel(), {shape.x(), shape.y()}));
+    needsTrial_ = true;
+  } else if (command.has_measure()) {
+    const std::string& kernel = command.measure().kernel();
+    if (!kernel.empty()) session_.requireKernel(kernel);
+    toMeasure_ = toMeasure_.value_or(kernel) == kernel ? kernel : "";
+  } else if (command.has_watch()) {
+    for (const wire::Slice& slice : command.watch().slices()) session_.requireSlice(slice);
+    watched_.assign(command.watch().slices().begin(), command.watch().slices().end());
+    needsReport_ = true;
+  }
+}
+
+double LiveRun::work(const std::function<bool()>& interrupted) {
+  const bool isRunning = status_.state() == wire::Status::RUNNING;
+  const double untilStep = isRunning ? -engine::secondsSince(nextStepNs_) : kIdleSeconds;
+  if (needsTrial_) {
+    needsTrial_ = false;
+    if (untilStep > 0) {
+      session_.trialStep();
+      sender_.send(session_.takeActivity());
+    } else {
+      play();  // A step that is due times the new shape as well as a trial would.
+    }
+  } else if (toMeasure_) {
+    sender_.send(session_.measure(*std::exchange(toMeasure_, std::nullopt)));
+    sender_.send(session_.takeActivity());
+  } else if (singleSteps_ > 0) {
+    --singleSteps_;
+    needsReport_ = true;
+    advance(1);
+    report();
+  } else if (needsReport_) {
+    if (session_.seek(shownStep(), interrupted)) report();
+  } else if (untilStep <= 0) {
+    play();
+  } else {
+    return untilStep;
+  }
+  return 0;
+}
+
+void LiveRun::play() {
+  const auto remaining = [&] { return goal_.until_step() > 0 ? goal_.until_step() - session_.step() : INT64_MAX; };
+  if (remaining() <= 0 && goal_.loop()) session_.reset();
+  std::int64_t steps = std::min(remaining(), session_.stepsLasting(kBatchSeconds));
+  if (pace_ > 0) {
+    // Time lost to a hold-up is not made good with a burst.
+    nextStepNs_ = std::max(nextStepNs_, engine::nowNs() - nanoseconds(0.1));
+    steps = std::min(steps, 1 + static_cast<std::int64_t>(pace_ * engine::secondsSince(nextStepNs_)));
+    nextStepNs_ += nanoseconds(static_cast<double>(std::max<std::int64_t>(steps, 0)) / pace_);
+  }
+  if (steps > 0) advance(steps);
+  if (remaining() <= 0 && status_.state() == wire::Status::RUNNING) {
+    setState(goal_.loop() ? wire::Status::RUNNING : wire::Status::FINISHED);
+    nextStepNs_ = engine::nowNs() + nanoseconds(kLoopRestSeconds);
+  }
+  report();
+}
+
+void LiveRun::advance(std::int64_t steps) {
+  try {
+    session_.advance(steps);
+    rateSteps_ += steps;
+  } catch (const engine::RunError& error) {
+    sendNotice(sender_, wire::Notice::FAILURE, error.what());
+    singleSteps_ = 0;
+    setState(wire::Status::FAILED);
+  }
+}
+
+void LiveRun::report() {
+  const bool inFull = std::exchange(needsReport_, false);
+  sender_.send(session_.takeActivity());  // First, because a slider may be waiting for it.
+  if (inFull || (engine::secondsSince(lastFrameNs_) >= kFrameSeconds && !sender_.hasUnsentFrame())) {
+    // Keeping to the grid of frame times stops the rate from dropping to a fraction of the step rate.
+    lastFrameNs_ = std::max(lastFrameNs_ + nanoseconds(kFrameSeconds), engine::nowNs() - nanoseconds(kFrameSeconds));
+    if (inFull) lastFrameNs_ = engine::nowNs();
+    for (const wire::Slice& slice : watched_) {
+      if (inFull || session_.hasState()) sender_.send(session_.frame(slice, shownStep()));
+    }
+  }
+  if (inFull || engine::secondsSince(lastMetricsNs_) >= kMetricsSeconds) {
+    lastMetricsNs_ = engine::nowNs();
+    status_.clear_metrics();
+    for (const engine::Metric& metric : session_.metrics(shownStep()))
+      *status_.add_metrics() = profiler::describe(metric);
+    if (rateSteps_ > 0) {
+      const double seconds = session_.busySeconds() - std::exchange(rateStartSeconds_, session_.busySeconds());
+      status_.set_steps_per_second(static_cast<double>(std::exchange(rateSteps_, 0)) / seconds);
+    }
+  }
+  status_.set_step(session_.step());
+  wire::Record record;
+  *record.mutable_status() = status_;
+  sender_.send(std::move(record));
+}
+
+}  // namespace isobar::app

@@ -1,0 +1,122 @@
+#include "profiler/cupti/activity_decoder.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "profiler/trace/tracer.h"
+
+namespace isobar::profiler {
+namespace {
+
+const char* copyName(std::uint8_t kind) {
+  switch (kind) {
+    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOD:
+      return "Copy to device";
+    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOH:
+      return "Copy to host";
+    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOD:
+      return "Copy on device";
+    default:
+      return "Copy";
+  }
+}
+
+}  // namespace
+
+void ActivityDecoder::decode(const CUpti_Activity& record) {
+  if (record.kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
+    addKernel(reinterpret_cast<const KernelRecord&>(record));
+  } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
+    const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy6&>(record);
+    addDeviceWork(copy, builder_.type(wire::EventType::COPY, copyName(copy.copyKind)), copy.bytes);
+  } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMSET) {
+    const auto& fill = reinterpret_cast<const CUpti_ActivityMemset4&>(record);
+    addDeviceWork(fill, builder_.type(wire::EventType::MEMSET, "Memset"), fill.bytes);
+  } else if (record.kind == CUPTI_ACTIVITY_KIND_RUNTIME) {
+    addCall(reinterpret_cast<const CUpti_ActivityAPI&>(record));
+  } else if (record.kind == CUPTI_ACTIVITY_KIND_MARKER) {
+    addMarker(reinterpret_cast<const CUpti_ActivityMarker2&>(record));
+  }
+}
+
+bool ActivityDecoder::isMeasured(std::uint64_t start, std::uint64_t end) {
+  const bool measured = start != 0 && end >= start;
+  if (!measured) builder_.addLost(1);
+  return measured;
+}
+
+void ActivityDecoder::addKernel(const KernelRecord& kernel) {
+  const LaunchShape launch{kernel.blockX, kernel.blockY * kernel.blockZ,
+                           std::int64_t{kernel.gridX} * kernel.gridY * kernel.gridZ, kernel.registersPerThread,
+                           static_cast<std::uint64_t>(kernel.staticSharedMemory + kernel.dynamicSharedMemory)};
+  const char* symbol = kernel.name ? kernel.name : "unnamed";
+  const auto [entry, isNew] = kernelTypes_.try_emplace({symbol, launch});
+  if (isNew) entry->second = builder_.type(wire::EventType::KERNEL, names_.kernel(symbol), launch);
+  addDeviceWork(kernel, entry->second, 0);
+}
+
+template <class Record>
+void ActivityDecoder::addDeviceWork(const Record& record, std::uint32_t type, std::uint64_t bytes) {
+  if (!isMeasured(record.start, record.end)) return;
+  const std::uint32_t stream = record.streamId;
+  const auto [entry, isNew] = streamTracks_.try_emplace(stream);
+  if (isNew)
+    entry->second = builder_.track(names_.device, "Stream " + std::to_string(stream), 2 + static_cast<int>(stream));
+  deviceWork_.push_back({entry->second, type, static_cast<std::int64_t>(record.start),
+                         static_cast<std::int64_t>(record.end), 0, record.correlationId, bytes});
+}
+
+void ActivityDecoder::addCall(const CUpti_ActivityAPI& call) {
+  if (!isMeasured(call.start, call.end)) return;
+  const CUpti_CallbackId id = call.cbid;
+  const auto [entry, isNew] = callTypes_.try_emplace(id);
+  if (isNew) {
+    const std::string name = names_.runtimeCall(id);  // Such as "cudaMemcpy_v3020".
+    entry->second = builder_.type(wire::EventType::API_CALL, name.substr(0, name.rfind("_v")));
+  }
+  calls_.push_back({0, entry->second, static_cast<std::int64_t>(call.start), static_cast<std::int64_t>(call.end), 0,
+                    call.correlationId});
+}
+
+void ActivityDecoder::addMarker(const CUpti_ActivityMarker2& marker) {
+  const bool isStart = (marker.flags & CUPTI_ACTIVITY_FLAG_MARKER_START) != 0;
+  if (!isStart && (marker.flags & CUPTI_ACTIVITY_FLAG_MARKER_END) == 0) return;
+  const auto [entry, isFirstHalf] = halfRanges_.try_emplace(std::uint32_t{marker.id});
+  Event& range = entry->second;
+  (isStart ? range.startNs : range.endNs) = static_cast<std::int64_t>(marker.timestamp);
+  if (isStart) {
+    std::string name = marker.name ? marker.name : "";
+    if (const std::string prefix = std::string(kStepRangeName) + " "; name.starts_with(prefix)) {
+      std::from_chars(name.data() + prefix.size(), name.data() + name.size(), range.step);
+      name = kStepRangeName;
+    }
+    range.track = builder_.stepTrack();
+    range.type = builder_.type(wire::EventType::RANGE, name);
+  }
+  if (isFirstHalf) return;
+  if (isMeasured(range.startNs, range.endNs)) ranges_.push_back(range);
+  halfRanges_.erase(entry);
+}
+
+void ActivityDecoder::finish() {
+  std::ranges::sort(ranges_, {}, &Event::startNs);
+  std::ranges::sort(calls_, {}, &Event::correlation);
+  for (const Event& range : ranges_) builder_.add(range);
+  const std::uint32_t callTrack = builder_.track("Host", "CUDA calls", 1);
+  for (Event& call : calls_) {
+    const auto after = std::ranges::upper_bound(ranges_, call.startNs, {}, &Event::startNs);
+    if (after != ranges_.begin() && call.startNs <= std::prev(after)->endNs) call.step = std::prev(after)->step;
+    call.track = callTrack;
+    builder_.add(call);
+  }
+  for (Event& work : deviceWork_) {
+    const auto call = std::ranges::lower_bound(calls_, work.correlation, {}, &Event::correlation);
+    if (call != calls_.end() && call->correlation == work.correlation) work.step = call->step;
+    builder_.add(work);
+  }
+  ranges_.clear();
+  calls_.clear();
+  deviceWork_.clear();
+}
+
+}  // namespace isobar::profiler

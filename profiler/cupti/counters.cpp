@@ -1,0 +1,133 @@
+#include <cupti_profiler_target.h>
+#include <cupti_range_profiler.h>
+#include <cupti_target.h>
+
+#include <algorithm>
+#include <future>
+
+#include "engine/core/error.h"
+#include "profiler/cupti/cupti_api.h"
+#include "profiler/cupti/gpu_profiling.h"
+#include "profiler/cupti/metric_plan.h"
+
+namespace isobar::profiler {
+namespace {
+
+constexpr std::size_t kMostLaunches = 64;  // In one measured step.
+
+const std::shared_future<MetricPlan>& planFor(const engine::Device& device) {
+  cuptiLibrary();  // Made before the futures, so that it outlives the wait for them at exit.
+  static std::map<int, std::shared_future<MetricPlan>> plans;
+  auto& plan = plans[device.index];
+  if (!plan.valid()) {
+    plan = std::async(std::launch::async, [index = static_cast<std::size_t>(device.index)] {
+      ISOBAR_CUPTI_WITH(cuptiProfilerInitialize, CUpti_Profiler_Initialize_Params);
+      return MetricPlan(
+          ISOBAR_CUPTI_WITH(cuptiDeviceGetChipName, CUpti_Device_GetChipName_Params, .deviceIndex = index).pChipName);
+    });
+  }
+  return plan;
+}
+
+std::shared_ptr<CUpti_RangeProfiler_Object> enableRangeProfiler() {
+  CUcontext context = nullptr;
+  ISOBAR_FIND(engine::SharedLibrary("libcuda.so.1", "Reading counters"), cuCtxGetCurrent)(&context);
+  return {ISOBAR_CUPTI_WITH(cuptiRangeProfilerEnable, CUpti_RangeProfiler_Enable_Params, .ctx = context)
+              .pRangeProfilerObject,
+          [disable = ISOBAR_CUPTI_FUNCTION(cuptiRangeProfilerDisable)](CUpti_RangeProfiler_Object* object) {
+            CUpti_RangeProfiler_Disable_Params params{CUpti_RangeProfiler_Disable_Params_STRUCT_SIZE, nullptr, object};
+            disable(&params);
+          }};
+}
+
+/// The range profiler, for one step. Each launch between its start and its stop is a range of its own.
+class Measurement final : private engine::LaunchObserver {
+ public:
+  Measurement(engine::Executor& executor, const MetricPlan& plan, const engine::Kernel* only)
+      : executor_(executor), plan_(plan), only_(only), ranges_(only ? 1 : kMostLaunches) {
+    auto names = MetricPlan::kMetrics;
+    data_.resize(ISOBAR_CUPTI_WITH(cuptiRangeProfilerGetCounterDataSize, CUpti_RangeProfiler_GetCounterDataSize_Params,
+                                   .pRangeProfilerObject = profiler_.get(), .pMetricNames = names.data(),
+                                   .numMetrics = names.size(), .maxNumOfRanges = ranges_,
+                                   .maxNumRangeTreeNodes = static_cast<std::uint32_t>(ranges_))
+                     .counterDataSize);
+    ISOBAR_CUPTI_WITH(cuptiRangeProfilerCounterDataImageInitialize,
+                      CUpti_RangeProfiler_CounterDataImage_Initialize_Params, .pRangeProfilerObject = profiler_.get(),
+                      .counterDataSize = data_.size(), .pCounterData = data_.data());
+    ISOBAR_CUPTI_WITH(cuptiRangeProfilerSetConfig, CUpti_RangeProfiler_SetConfig_Params,
+                      .pRangeProfilerObject = profiler_.get(), .configSize = plan.configImage().size(),
+                      .pConfig = plan.configImage().data(), .counterDataImageSize = data_.size(),
+                      .pCounterDataImage = data_.data(), .range = CUPTI_AutoRange, .replayMode = CUPTI_KernelReplay,
+                      .maxRangesPerPass = ranges_, .numNestingLevels = 1, .minNestingLevel = 1,
+                      .targetNestingLevel = 1);
+    executor.observe(this);
+  }
+  ~Measurement() override { executor_.observe(nullptr); }
+
+  std::vector<wire::KernelCounters> results() {
+    if (isRunning_) stop();
+    ISOBAR_CUPTI_WITH(cuptiRangeProfilerDecodeData, CUpti_RangeProfiler_DecodeData_Params,
+                      .pRangeProfilerObject = profiler_.get());
+    const auto info =
+        ISOBAR_CUPTI_WITH(cuptiRangeProfilerGetCounterDataInfo, CUpti_RangeProfiler_GetCounterDataInfo_Params,
+                          .pCounterDataImage = data_.data(), .counterDataImageSize = data_.size());
+    if (info.numTotalRanges != launches_.size()) throw engine::RunError("CUPTI did not measure every launch.");
+
+    std::vector<wire::KernelCounters> all;
+    for (std::size_t range = 0; range < launches_.size(); ++range) {
+      const engine::Kernel* kernel = launches_[range];
+      if (std::ranges::find(launches_, kernel) != launches_.begin() + static_cast<std::ptrdiff_t>(range)) continue;
+      const auto [occupancy, bytes, duration] = plan_.evaluate(data_, range);
+      wire::KernelCounters& counters = all.emplace_back();
+      counters.set_kernel(kernel->spec.name);
+      counters.mutable_shape()->set_x(kernel->shape.x);
+      counters.mutable_shape()->set_y(kernel->shape.y);
+      counters.set_achieved_occupancy(occupancy / 100);
+      counters.set_dram_bytes(bytes);
+      counters.set_duration_ns(duration);
+    }
+    return all;
+  }
+
+ private:
+  void beforeLaunch(const engine::Kernel& kernel) override {
+    if (launches_.empty() && (!only_ || only_ == &kernel)) {
+      ISOBAR_CUPTI_WITH(cuptiRangeProfilerStart, CUpti_RangeProfiler_Start_Params,
+                        .pRangeProfilerObject = profiler_.get());
+      isRunning_ = true;
+    }
+    if (isRunning_) launches_.push_back(&kernel);
+  }
+
+  void afterLaunch(const engine::Kernel&, std::span<const engine::ThreadSpan>) override {
+    if (isRunning_ && launches_.size() == ranges_) stop();
+  }
+
+  void stop() {
+    isRunning_ = false;
+    ISOBAR_CUPTI_WITH(cuptiRangeProfilerStop, CUpti_RangeProfiler_Stop_Params, .pRangeProfilerObject = profiler_.get());
+  }
+
+  engine::Executor& executor_;
+  const MetricPlan& plan_;
+  const engine::Kernel* only_;
+  std::size_t ranges_;
+  std::vector<std::uint8_t> data_;
+  std::shared_ptr<CUpti_RangeProfiler_Object> profiler_ = enableRangeProfiler();
+  std::vector<const engine::Kernel*> launches_;
+  bool isRunning_ = false;
+};
+
+}  // namespace
+
+void prepareCounters(const engine::Device& device) { planFor(device); }
+
+std::vector<wire::KernelCounters> measureCounters(engine::Executor& executor, const engine::Kernel* only,
+                                                  const std::function<void()>& step) {
+  Measurement measurement(executor, planFor(executor.device()).get(), only);
+  step();
+  executor.synchronize();
+  return measurement.results();
+}
+
+}  // namespace isobar::profiler

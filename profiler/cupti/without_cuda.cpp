@@ -1,0 +1,22 @@
+// A build with no CUDA Toolkit lists no GPU, so nothing reaches these; they let the rest link unchanged.
+
+#include "engine/core/error.h"
+#include "profiler/cupti/gpu_profiling.h"
+
+namespace isobar::profiler {
+namespace {
+
+[[noreturn]] void refuse() { throw engine::RunError("This build has no CUDA back end."); }
+
+}  // namespace
+
+std::unique_ptr<Tracer> makeGpuTracer(const engine::Executor&, ActivityBuilder&) { refuse(); }
+
+void prepareCounters(const engine::Device&) { refuse(); }
+
+std::vector<wire::KernelCounters> measureCounters(engine::Executor&, const engine::Kernel*,
+                                                  const std::function<void()>&) {
+  refuse();
+}
+
+}  // namespace isobar::profiler

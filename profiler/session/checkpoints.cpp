@@ -1,0 +1,56 @@
+#include "profiler/session/checkpoints.h"
+
+#include <algorithm>
+
+namespace isobar::profiler {
+
+std::size_t Checkpoints::affordable(const engine::Executor& executor, std::size_t stateBytes) {
+  const std::size_t ceiling = std::size_t{executor.isGpu() ? 4096U : 512U} << 20;
+  const std::size_t budget = std::min(executor.freeBytes() / 4, ceiling);
+  return std::clamp<std::size_t>(budget / std::max<std::size_t>(stateBytes, 1), 1, 64);
+}
+
+void Checkpoints::save(engine::Buffer& copy) {
+  if (copy.bytes() != state_.size()) copy = executor_.allocate(state_.size());
+  executor_.copy(copy.data(), state_.data(), state_.size());
+}
+
+void Checkpoints::offer(std::int64_t step) {
+  if (capacity_ == 0 || state_.empty()) return;
+  while (step % spacing_ == 0 && !spaced_.contains(step)) {
+    if (spaced_.size() < capacity_) {
+      engine::Buffer copy;
+      if (!spare_.empty()) {
+        copy = std::move(spare_.back());
+        spare_.pop_back();
+      }
+      save(copy);
+      spaced_[step] = std::move(copy);
+      return;
+    }
+    spacing_ *= 2;
+    for (auto entry = spaced_.begin(); entry != spaced_.end();) {
+      const auto kept = entry++;
+      if (kept->first % spacing_ != 0) spare_.push_back(std::move(spaced_.extract(kept).mapped()));
+    }
+  }
+}
+
+void Checkpoints::park(std::int64_t step) {
+  if (state_.empty() || nearest(step) == step) return;
+  save(parked_);
+  parkedStep_ = step;
+}
+
+std::int64_t Checkpoints::nearest(std::int64_t step) const {
+  if (state_.empty()) return step;  // With no state, every step is as good as kept.
+  const auto after = spaced_.upper_bound(step);
+  return std::max(after == spaced_.begin() ? -1 : std::prev(after)->first, parkedStep_ <= step ? parkedStep_ : -1);
+}
+
+void Checkpoints::restore(std::int64_t step) {
+  if (state_.empty()) return;
+  executor_.copy(state_.data(), (step == parkedStep_ ? parked_ : spaced_.at(step)).data(), state_.size());
+}
+
+}  // namespace isobar::profiler

@@ -1,0 +1,200 @@
+#include "profiler/session/session.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/core/clock.h"
+#include "engine/core/error.h"
+#include "profiler/cupti/gpu_profiling.h"
+#include "profiler/session/cpu_tracer.h"
+#include "profiler/session/describe.h"
+
+namespace isobar::profiler {
+
+Session::Session(const engine::Device& device, const engine::WorkloadType& type, const engine::Settings& settings,
+                 SessionOptions options)
+    : executor_(engine::Executor::create(device)),
+      workload_(type.create(*executor_, settings)),
+      info_(describe(workload_->facts())),
+      checkpoints_(*executor_, workload_->state(),
+                   options.keepHistory ? Checkpoints::affordable(*executor_, workload_->state().size()) : 0),
+      builder_(engine::nowNs()),
+      tracer_(std::make_unique<Tracer>()) {
+  info_.set_workload(type.name);
+  *info_.mutable_device() = describe(device);
+  for (const auto& [name, value] : settings.values()) (*info_.mutable_settings())[name] = value;
+  checkpoints_.offer(0);
+  executor_->synchronize();
+  if (options.trace) startTracing(options);
+}
+
+void Session::startTracing(SessionOptions options) {
+  if (!executor_->isGpu()) {
+    tracer_ = std::make_unique<CpuTracer>(*executor_, builder_);
+    return;
+  }
+  try {
+    tracer_ = makeGpuTracer(*executor_, builder_);
+    if (options.expectCounters) prepareCounters(executor_->device());
+  } catch (const engine::RunError& error) {
+    info_.set_why_untraced(error.what());
+  }
+}
+
+std::vector<wire::Record> Session::opening() const {
+  std::vector<wire::Record> records;
+  *records.emplace_back().mutable_run() = info_;
+  if (facts().mesh) *records.emplace_back().mutable_mesh() = describe(*facts().mesh);
+  for (const engine::Kernel& kernel : executor_->kernels()) {
+    if (kernel.spec.tunable) *records.emplace_back().mutable_kernel() = describe(*executor_, kernel);
+  }
+  return records;
+}
+
+std::int64_t Session::stepsLasting(double seconds) const {
+  return secondsPerStep_ > 0 ? static_cast<std::int64_t>(std::clamp(seconds / secondsPerStep_, 1.0, 4096.0)) : 1;
+}
+
+void Session::advance(std::int64_t steps) {
+  seek(step_);
+  held_ = -1;
+  const std::int64_t start = engine::nowNs();
+  for (std::int64_t number = step_ + 1; number <= step_ + steps; ++number) {
+    tracer_->beginStep(number);
+    workload_->step(number);
+    tracer_->endStep();
+    checkpoints_.offer(number);
+  }
+  workload_->check();
+  const double seconds = engine::secondsSince(start);
+  held_ = step_ += steps;
+  furthestStep_ = std::max(furthestStep_, step_);
+  busySeconds_ += seconds;
+  secondsPerStep_ = seconds / static_cast<double>(steps);
+}
+
+wire::Record Session::setShape(const std::string& kernel, engine::BlockShape shape) {
+  engine::Kernel& changed = executor_->kernel(kernel);
+  executor_->setShape(changed, shape);
+  secondsPerStep_ = 0;
+  wire::Record record;
+  *record.mutable_kernel() = describe(*executor_, changed);
+  return record;
+}
+
+void Session::stepAndUndo(const std::function<void()>& step) {
+  seek(step_);
+  checkpoints_.park(step_);
+  held_ = -1;
+  step();
+  try {
+    workload_->check();
+  } catch (const engine::RunError&) {
+    // A blow-up is reported when the run itself reaches it. A failed device throws again here.
+    executor_->synchronize();
+  }
+}
+
+void Session::trialStep() {
+  stepAndUndo([&] {
+    tracer_->beginStep(0);
+    workload_->step(step_ + 1);
+    tracer_->endStep();
+  });
+}
+
+void Session::untraced(const std::string& why, const std::function<void()>& work) {
+  const std::int64_t start = engine::nowNs();
+  executor_->synchronize();
+  tracer_->suspend();
+  work();
+  executor_->synchronize();
+  tracer_->resume();
+  builder_.add({builder_.stepTrack(), builder_.type(wire::EventType::GAP, why), start, engine::nowNs()});
+}
+
+wire::Record Session::measure(const std::string& kernel) {
+  const engine::Kernel* only = kernel.empty() ? nullptr : &executor_->kernel(kernel);
+  wire::Record record;
+  wire::Counters& counters = *record.mutable_counters();
+  counters.set_why_unavailable(executor_->isGpu() ? info_.why_untraced() : "Occupancy and counters need a GPU.");
+  if (!counters.why_unavailable().empty()) return record;
+  stepAndUndo([&] {
+    untraced("Reading counters", [&] {
+      try {
+        for (auto& measured : measureCounters(*executor_, only, [&] { workload_->step(step_ + 1); })) {
+          *counters.add_kernels() = std::move(measured);
+        }
+      } catch (const engine::RunError& error) {
+        counters.set_why_unavailable(error.what());
+      }
+    });
+  });
+  return record;
+}
+
+bool Session::seek(std::int64_t step, const std::function<bool()>& abandon) {
+  if (held_ == step) return true;
+  if (held_ == step_) checkpoints_.park(step_);
+  if (const std::int64_t saved = checkpoints_.nearest(step); held_ < saved || held_ > step) {
+    checkpoints_.restore(saved);
+    held_ = saved;
+  }
+  if (held_ == step) return true;
+  untraced("Recomputing an earlier step", [&] {
+    do {
+      const std::int64_t last = std::min(step, held_ + stepsLasting(0.01));
+      while (held_ < last) workload_->step(++held_);
+      workload_->check();
+    } while (held_ < step && !(abandon && abandon()));
+  });
+  return held_ == step;
+}
+
+void Session::requireSlice(const wire::Slice& slice) const {
+  if (slice.field() < 0 || slice.field() >= info_.fields_size()) {
+    throw engine::InputError(fmt::format("There is no field number {}.", slice.field()));
+  }
+  const wire::FieldInfo& field = info_.fields(slice.field());
+  const int levels = field.has_levels() ? info_.level_heights_size() : 1;
+  if (slice.level() < 0 || slice.level() >= levels) {
+    throw engine::InputError(fmt::format("The field {} has {}, so there is no level {}.", field.name(),
+                                         levels > 1 ? fmt::format("levels 1 to {}", levels) : "one level",
+                                         std::int64_t{slice.level()} + 1));
+  }
+}
+
+wire::Record Session::frame(const wire::Slice& slice, std::int64_t step) {
+  requireSlice(slice);
+  seek(step);
+  const std::vector<float> values = workload_->sample(slice.field(), slice.level());
+  wire::Record record;
+  wire::FieldFrame& sampled = *record.mutable_frame();
+  sampled.set_step(step);
+  sampled.set_field(slice.field());
+  sampled.set_level(slice.level());
+  sampled.mutable_values()->Add(values.begin(), values.end());
+  return record;
+}
+
+std::vector<engine::Metric> Session::metrics(std::int64_t step) {
+  seek(step);
+  return workload_->metrics();
+}
+
+std::vector<engine::Metric> Session::finalMetrics() {
+  std::vector<engine::Metric> all = metrics(step_);
+  for (engine::Metric& metric : workload_->finalMetrics()) all.push_back(std::move(metric));
+  return all;
+}
+
+wire::Record Session::takeActivity() {
+  executor_->synchronize();
+  tracer_->collect();
+  wire::Record record;
+  *record.mutable_activity() = builder_.take();
+  return record;
+}
+
+}  // namespace isobar::profiler

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/workload/workload.h"
+#include "profiler/session/checkpoints.h"
+#include "profiler/trace/activity_builder.h"
+#include "profiler/trace/tracer.h"
+
+namespace isobar::profiler {
+
+struct SessionOptions {
+  bool trace = true;
+  bool keepHistory = true;  ///< Needed to reset, or to show an earlier step.
+  bool expectCounters = true;
+};
+
+/// One workload running on one device under the profiler. The command line and the worker both drive it, and what
+/// it returns is the record stream. Nothing but `advance` and `reset` changes what later steps compute.
+class Session {
+ public:
+  Session(const engine::Device& device, const engine::WorkloadType& type, const engine::Settings& settings,
+          SessionOptions options);
+
+  const engine::WorkloadFacts& facts() const { return workload_->facts(); }
+  const engine::Executor& executor() const { return *executor_; }
+  const wire::RunInfo& info() const { return info_; }
+  /// The records that begin a recording: the run, its mesh and its kernels.
+  std::vector<wire::Record> opening() const;
+
+  /// Steps done.
+  std::int64_t step() const { return step_; }
+  /// The most that have been done, before any reset.
+  std::int64_t furthestStep() const { return furthestStep_; }
+  /// False when every step gives the same fields.
+  bool hasState() const { return !workload_->state().empty(); }
+  /// Time spent computing them, which leaves out set-up, output and waiting.
+  double busySeconds() const { return busySeconds_; }
+  /// How many steps take about this long, judging by the last ones; at least one.
+  std::int64_t stepsLasting(double seconds) const;
+
+  /// Throws RunError if a step goes wrong; `step()` is then what it was before the call.
+  void advance(std::int64_t steps);
+  void reset() { step_ = 0; }
+
+  /// Throws InputError for an unknown kernel.
+  void requireKernel(const std::string& kernel) const { executor_->kernel(kernel); }
+  /// Throws InputError for an unknown kernel or an impossible shape.
+  wire::Record setShape(const std::string& kernel, engine::BlockShape shape);
+  /// Traces the next step and undoes it.
+  void trialStep();
+  /// Counters of one kernel, or of all for an empty name, from a step that is then undone. Where there are none,
+  /// the record says why.
+  wire::Record measure(const std::string& kernel);
+
+  /// Makes the state that of `step`, up to `furthestStep()`, recomputing from a checkpoint if need be. Returns false if
+  /// it stopped short because `abandon` said so; another call goes on from there.
+  bool seek(std::int64_t step, const std::function<bool()>& abandon = {});
+  /// Throws InputError for a field or level that the workload lacks.
+  void requireSlice(const wire::Slice& slice) const;
+  wire::Record frame(const wire::Slice& slice, std::int64_t step);
+  std::vector<engine::Metric> metrics(std::int64_t step);
+  std::vector<engine::Metric> finalMetrics();
+
+  /// What has been traced since the last call.
+  wire::Record takeActivity();
+
+ private:
+  void startTracing(SessionOptions options);
+  void untraced(const std::string& why, const std::function<void()>& work);
+  void stepAndUndo(const std::function<void()>& step);
+
+  std::unique_ptr<engine::Executor> executor_;
+  std::unique_ptr<engine::Workload> workload_;
+  wire::RunInfo info_;
+  Checkpoints checkpoints_;
+  ActivityBuilder builder_;
+  std::unique_ptr<Tracer> tracer_;
+  std::int64_t step_ = 0;
+  std::int64_t furthestStep_ = 0;
+  std::int64_t held_ = 0;  // The step whose state the workload holds, or -1 after one that must not be used.
+  double busySeconds_ = 0;
+  double secondsPerStep_ = 0;
+};
+
+}  // namespace isobar::profiler

@@ -1,0 +1,101 @@
+#include "profiler/trace/activity_builder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/core/error.h"
+#include "profiler/trace/totals.h"
+
+namespace isobar::profiler {
+
+std::uint32_t ActivityBuilder::track(const std::string& group, const std::string& name, int order) {
+  const auto [entry, isNew] = tracks_.try_emplace({group, name}, tracks_.size());
+  if (isNew) {
+    wire::Track& added = *pending_.add_new_tracks();
+    added.set_group(group);
+    added.set_name(name);
+    added.set_order(order);
+  }
+  return entry->second;
+}
+
+std::uint32_t ActivityBuilder::type(wire::EventType::Kind kind, const std::string& name, const LaunchShape& launch) {
+  const auto [entry, isNew] = types_.try_emplace({kind, name, launch}, types_.size());
+  if (isNew) {
+    typeIsKernel_.push_back(kind == wire::EventType::KERNEL);
+    wire::EventType& added = *pending_.add_new_types();
+    added.set_kind(kind);
+    added.set_name(name);
+    added.mutable_shape()->set_x(launch.x);
+    added.mutable_shape()->set_y(launch.y);
+    added.set_blocks(launch.blocks);
+    added.set_registers(launch.registers);
+    added.set_shared_bytes(launch.sharedBytes);
+  }
+  return entry->second;
+}
+
+void ActivityBuilder::addTotals() {
+  std::map<std::uint32_t, Tally> tallies;
+  wire::StepTotal* step = nullptr;
+  for (const Event& event : events_) {
+    const auto duration = static_cast<std::uint64_t>(event.durationNs());
+    tallies[event.type].add({1, duration, duration, duration, event.bytes});
+    if (event.step == 0 || !typeIsKernel_[event.type]) continue;
+    if (!step || step->step() != event.step) {
+      step = pending_.add_steps();
+      step->set_step(event.step);
+      step->set_count(1);
+      step->set_start_ns(event.startNs - originNs_);
+    }
+    step->set_end_ns(std::max<std::int64_t>(step->end_ns(), event.endNs - originNs_));
+    step->set_kernel_ns(step->kernel_ns() + duration);
+  }
+  for (const auto& [id, tally] : tallies) *pending_.add_totals() = tally.toWire(id);
+}
+
+wire::Activity ActivityBuilder::take() {
+  std::ranges::stable_sort(events_, {}, &Event::startNs);
+  addTotals();
+  wire::Events& columns = *pending_.mutable_events();
+  Event previous{.startNs = originNs_};
+  for (const Event& event : events_) {
+    columns.add_track(event.track);
+    columns.add_type(event.type);
+    columns.add_start_delta(event.startNs - previous.startNs);
+    columns.add_duration(event.durationNs());
+    columns.add_step_delta(event.step - previous.step);
+    columns.add_correlation_delta(event.correlation - previous.correlation);
+    columns.add_bytes(event.bytes);
+    previous = event;
+  }
+  events_.clear();
+  return std::exchange(pending_, {});
+}
+
+std::vector<Event> unpackEvents(const wire::Events& columns) {
+  // Anything within this bound can be added to or subtracted from anything else within it.
+  constexpr std::int64_t kBound = std::int64_t{1} << 62;
+  const auto sum = [](std::int64_t base, auto change) {
+    std::int64_t result = 0;
+    if (__builtin_add_overflow(base, change, &result) || result <= -kBound || result >= kBound) {
+      throw engine::InputError("has an event at an impossible time");
+    }
+    return result;
+  };
+  std::vector<Event> events(columns.track_size());
+  Event previous;
+  for (int i = 0; i < columns.track_size(); ++i) {
+    const std::int64_t start = sum(previous.startNs, columns.start_delta(i));
+    previous = events[i] = {columns.track(i),
+                            columns.type(i),
+                            start,
+                            sum(start, columns.duration(i)),
+                            sum(previous.step, columns.step_delta(i)),
+                            sum(previous.correlation, columns.correlation_delta(i)),
+                            columns.bytes(i)};
+  }
+  return events;
+}
+
+}  // namespace isobar::profiler

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "profiler/capture/stream.pb.h"
+
+namespace isobar::profiler {
+
+struct Event {
+  std::uint32_t track = 0;
+  std::uint32_t type = 0;
+  std::int64_t startNs = 0;
+  std::int64_t endNs = 0;
+  std::int64_t step = 0;
+  std::int64_t correlation = 0;
+  std::uint64_t bytes = 0;
+
+  std::int64_t durationNs() const { return endNs - startNs; }
+  bool operator==(const Event&) const = default;
+};
+
+/// The launch that a kernel's events share.
+struct LaunchShape {
+  int x = 0;
+  int y = 0;
+  std::int64_t blocks = 0;
+  int registers = 0;
+  std::uint64_t sharedBytes = 0;
+
+  auto operator<=>(const LaunchShape&) const = default;
+};
+
+/// Gathers events in any order and turns them into Activity records, numbering tracks and types as they first appear.
+class ActivityBuilder {
+ public:
+  /// Events are given on a clock that reads `originNs` when the recording begins.
+  explicit ActivityBuilder(std::int64_t originNs = 0) : originNs_(originNs) {}
+
+  std::uint32_t track(const std::string& group, const std::string& name, int order);
+  std::uint32_t type(wire::EventType::Kind kind, const std::string& name, const LaunchShape& launch = {});
+  /// The track of steps, and of gaps in the tracing.
+  std::uint32_t stepTrack() { return track("Host", "Steps", 0); }
+
+  void add(const Event& event) { events_.push_back(event); }
+  void addLost(std::uint64_t records) { pending_.set_records_lost(pending_.records_lost() + records); }
+
+  /// Everything added since the last call, with its totals.
+  wire::Activity take();
+
+ private:
+  void addTotals();
+
+  std::int64_t originNs_;
+  std::map<std::pair<std::string, std::string>, std::uint32_t> tracks_;
+  std::map<std::tuple<int, std::string, LaunchShape>, std::uint32_t> types_;
+  std::vector<bool> typeIsKernel_;
+  std::vector<Event> events_;
+  wire::Activity pending_;
+};
+
+/// The reverse of ActivityBuilder's packing. The columns must be of one length, as Totals::add checks.
+/// Throws InputError, with a predicate, for a time beyond 146 years.
+std::vector<Event> unpackEvents(const wire::Events& columns);
+
+}  // namespace isobar::profiler
