@@ -5,8 +5,10 @@
 namespace isobar::engine {
 namespace {
 
-// The springs are compressed, and at equilibrium a fine mesh buckles around its pentagons. Past this size it keeps
-// the shape that it inherits, and is only smoothed.
+// Springs longer than the edges even out the cells. OLAM's 1.25 is just past the point where the mesh buckles, and
+// the wrinkles cost the operators a quarter of an order; 1.2 is not.
+constexpr double kCompression = 1.2;
+// A finer mesh than this inherits a shape that has converged, and is only smoothed.
 constexpr int kFinestRelaxed = 66;
 constexpr int kRelaxingSweeps = 300;
 constexpr int kSmoothingSweeps = 10;
@@ -64,7 +66,7 @@ std::vector<SpringFace::Spring> SpringFace::springs() const {
 
 void SpringFace::relax(int sweeps) {
   const std::vector<Spring> all = springs();
-  const double naturalLength = 1.25 * 2 * std::numbers::pi / (5 * nxp_);
+  const double naturalLength = kCompression * 2 * std::numbers::pi / (5 * nxp_);
   std::vector<Vector3> moves(points_.size());
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     for (const Spring& spring : all) {

@@ -77,15 +77,15 @@ struct ColumnPack {
                 / fullHeat(mesh, at, latest, cell);
 
     const P topArea = at(mesh.cellShapes, entry.shape + kTopArea);
-    const P theta = upwindOnTop(mesh, at, stage.carried, valueOf(cell, kTheta), at(latest.verticalMomentum, cell));
+    const P wind = verticalWindOnTop(mesh, at, latest, cell);
+    const P theta = valuesOnTop(mesh, at, stage.carried, valueOf(cell, kTheta)).mostlyUpwind(wind);
     const P explicitDensity = at(latest.density, cell) + Real(kImplicitWeight) * densityChange;
-    const P windPerMomentum = topArea * verticalWindOnTop(mesh, at, latest, cell);
     at.store(scratch, kExplicitPressure, pressure + stiffness * heatChange);
     at.store(scratch, kExplicitDensity, explicitDensity);
     at.store(scratch, kPressureResponse, stiffness * inverseVolume);
     at.store(scratch, kRadialForce, force.along(entry.up));
     at.store(scratch, kHeatPerMomentum, topArea * theta);
-    at.store(scratch, kWindPerMomentum, windPerMomentum);
+    at.store(scratch, kWindPerMomentum, topArea * wind);
   }
 
   /// The tridiagonal system for the new vertical momentum. The reference column's own balance has been taken out.
@@ -130,7 +130,7 @@ struct ColumnPack {
     const P massFlux = at(stage.mesh.cellShapes, stage.mesh.cells[cell].shape + kTopArea) * at(scratch, kSolution);
     Triple<P> wind;
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) {
-      wind.axis[axis] = upwindOnTop(stage.mesh, at, stage.carried, valueOf(cell, axis), massFlux);
+      wind.axis[axis] = valuesOnTop(stage.mesh, at, stage.carried, valueOf(cell, axis)).upwind(massFlux);
     }
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) at.store(scratch, kWindFlux + axis, massFlux * wind.axis[axis]);
   }

@@ -20,12 +20,11 @@ std::vector<Parameter> parameters() {
            .fallback = "33",
            .minimum = 2,
            .maximum = 4096},
-          // With fewer levels, the highest are too thick to be in hydrostatic balance at a positive pressure.
           {.name = "levels",
            .label = "Levels",
            .help = "Levels up to the lid",
            .fallback = "30",
-           .minimum = 6,
+           .minimum = kFewestLevels,
            .maximum = kMaxLevels},
           precisionParameter(),
           {.name = "dt",

@@ -90,17 +90,30 @@ ISOBAR_HD P extrapolated(Levels<P> at, const Real* carried, int cell, int scalar
          + offset[1] * at(carried, slopeOf(cell, scalar, 1));
 }
 
-/// The value on each level's top face, from the mean-preserving parabola of the level upwind of it.
+/// The value on a top face as the mean-preserving parabolas of the levels below and above it have it.
+template <class P>
+struct FaceValues {
+  P rising, sinking;
+
+  ISOBAR_HD P upwind(const P& upward) const { return wherePositive(upward, rising, sinking); }
+
+  /// For a wind that only predicts the flux's direction. The two values merge as it falls below a micrometre a
+  /// second; a sharp switch would turn rounding noise around zero into differences between back ends.
+  ISOBAR_HD P mostlyUpwind(const P& wind) const {
+    const P direction = wind / (wherePositive(wind, wind, 0 - wind) + typename P::Real(1e-6));
+    return sinking + typename P::Real(0.5) * (1 + direction) * (rising - sinking);
+  }
+};
+
 template <class P, class Real>
-ISOBAR_HD P upwindOnTop(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int column, const P& upward) {
+ISOBAR_HD FaceValues<P> valuesOnTop(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int column) {
   const P here = at(field, column);
   const P above = at.above(field, column);
   const P across = above - here;
-  const P rising = here + at(mesh.profiles, kRisingFromBelow) * (here - at.below(field, column))
-                   + at(mesh.profiles, kRisingFromAbove) * across;
-  const P sinking = above + at(mesh.profiles, kSinkingFromBelow) * across
-                    + at(mesh.profiles, kSinkingFromAbove) * (at.template shifted<2>(field, column) - above);
-  return wherePositive(upward, rising, sinking);
+  return {here + at(mesh.profiles, kRisingFromBelow) * (here - at.below(field, column))
+              + at(mesh.profiles, kRisingFromAbove) * across,
+          above + at(mesh.profiles, kSinkingFromBelow) * across
+              + at(mesh.profiles, kSinkingFromAbove) * (at.template shifted<2>(field, column) - above)};
 }
 
 template <class P, class Real>

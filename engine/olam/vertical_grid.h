@@ -5,6 +5,8 @@
 
 namespace isobar::engine::olam {
 
+/// With fewer, the highest levels are too thick for the discrete balance to be a stable one.
+inline constexpr int kFewestLevels = 10;
 inline constexpr int kMaxLevels = 256;
 
 /// Flat levels, in metres. Face k is the top of level k; the ground is the bottom of level 0.

@@ -1,0 +1,1 @@
+isobar_test(isobar_worker_tests SOURCES worker_test.cpp LIBRARIES isobar_worker)

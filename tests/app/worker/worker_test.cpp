@@ -1,0 +1,169 @@
+// The worker over real pipes, as a view drives it.
+
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <future>
+
+#include "app/worker/link.h"
+#include "app/worker/serve.h"
+#include "engine/core/output_file.h"
+#include "profiler/capture/frame_codec.h"
+#include "profiler/trace/activity_builder.h"
+#include "profiler/trace/totals.h"
+#include "tests/support/backends.h"
+#include "tests/support/scratch.h"
+
+namespace isobar::app {
+namespace {
+
+using testing::HasSubstr;
+
+struct Pipe {
+  Pipe() {
+    std::signal(SIGPIPE, SIG_IGN);
+    if (pipe(ends.data()) != 0) throw std::runtime_error("no pipe");
+  }
+  ~Pipe() { std::ranges::for_each(ends, close); }
+
+  wire::Record nextRecord() {
+    for (wire::Record record;;) {
+      if (decoder.next(record)) return record;
+      pollfd waiting{ends[0], POLLIN, 0};
+      std::array<char, 65536> bytes{};
+      const ssize_t count = poll(&waiting, 1, 30000) > 0 ? read(ends[0], bytes.data(), bytes.size()) : 0;
+      if (count <= 0) throw std::runtime_error("the worker fell silent");
+      decoder.feed({bytes.data(), static_cast<std::size_t>(count)});
+    }
+  }
+
+  std::array<int, 2> ends{};
+  profiler::FrameDecoder decoder;
+};
+
+class Worker : public tests::BackendTest {
+ protected:
+  Worker() { engine::writeAll(commands.ends[1], profiler::streamHeader()); }
+  ~Worker() override {
+    close(std::exchange(commands.ends[1], -1));
+    close(std::exchange(records.ends[0], -1));
+  }
+
+  void send(const std::function<void(wire::Command&)>& fill) {
+    wire::Command command;
+    fill(command);
+    engine::writeAll(commands.ends[1], profiler::encodeFrame(command));
+  }
+
+  wire::Record await(const std::function<bool(const wire::Record&)>& wanted) {
+    for (;;) {
+      wire::Record record = records.nextRecord();
+      if (record.has_run()) totals = {};
+      if (record.has_activity()) totals.add(record.activity());
+      if (record.has_frame()) frame = record.frame();
+      if (wanted(record)) return record;
+    }
+  }
+  wire::Status awaitStatus(wire::Status::State state, std::int64_t step) {
+    return await([=](auto& r) { return r.has_status() && r.status().state() == state && r.status().step() == step; })
+        .status();
+  }
+
+  void start(const std::map<std::string, std::string>& settings = {{"nxp", "6"}, {"levels", "12"}}) {
+    send([&](auto& c) {
+      c.mutable_start()->set_backend(GetParam());
+      c.mutable_start()->mutable_settings()->insert(settings.begin(), settings.end());
+    });
+  }
+  void playTo(std::int64_t step) {
+    send([=](auto& c) { c.mutable_play()->set_until_step(step); });
+    awaitStatus(wire::Status::FINISHED, step);
+  }
+
+  Pipe commands;
+  Pipe records;
+  profiler::Totals totals;
+  wire::FieldFrame frame;
+  std::future<void> worker = std::async(std::launch::async, serve, commands.ends[0], records.ends[1]);
+};
+ON_EVERY_BACKEND(Worker);
+
+TEST_P(Worker, PlaysStepsResetsAndShowsAnEarlierMoment) {
+  EXPECT_EQ(await(&wire::Record::has_hello).hello().workloads(0).name(), "olam");
+  start();
+  EXPECT_EQ(await(&wire::Record::has_mesh).mesh().cell_sides_size(), 362);
+  playTo(13);
+  const wire::FieldFrame at13 = frame;
+  EXPECT_EQ(at13.step(), 13);
+  playTo(40);
+  EXPECT_EQ(totals.steps(), 40);
+
+  send([](auto& c) { c.mutable_show()->set_step(13); });
+  EXPECT_EQ(await(&wire::Record::has_frame).frame().SerializeAsString(), at13.SerializeAsString());
+  send([](auto& c) { c.mutable_step(); });
+  awaitStatus(wire::Status::PAUSED, 41);
+  EXPECT_EQ(frame.step(), 41);
+  EXPECT_EQ(totals.steps(), 41);
+
+  send([](auto& c) { c.mutable_reset(); });
+  awaitStatus(wire::Status::PAUSED, 0);
+  playTo(13);
+  EXPECT_EQ(frame.SerializeAsString(), at13.SerializeAsString());
+}
+
+TEST_P(Worker, APaceHoldsTheRunBack) {
+  send([](auto& c) { c.mutable_pace()->set_steps_per_second(100); });
+  start();
+  awaitStatus(wire::Status::PAUSED, 0);
+  const auto before = std::chrono::steady_clock::now();
+  playTo(21);
+  EXPECT_GE(std::chrono::steady_clock::now() - before, std::chrono::milliseconds(200));
+}
+
+TEST_P(Worker, RefusesTheImpossibleAndCarriesOn) {
+  const auto refusal = [&] { return await(&wire::Record::has_notice).notice().text(); };
+  send([](auto& c) { c.mutable_step(); });
+  EXPECT_THAT(refusal(), HasSubstr("Nothing is running"));
+  start();
+  start({{"case", "hurricane"}});
+  EXPECT_THAT(refusal(), HasSubstr("no case 'hurricane'"));
+  send([](auto& c) { c.mutable_set_shape()->set_kernel("winds"); });
+  EXPECT_THAT(refusal(), HasSubstr("winds cannot run"));
+  send([](auto& c) { c.mutable_watch()->add_slices()->set_level(12); });
+  EXPECT_THAT(refusal(), HasSubstr("no level 13"));
+  send([](auto& c) { c.mutable_measure()->set_kernel("wind"); });
+  EXPECT_THAT(refusal(), HasSubstr("no kernel 'wind'"));
+  playTo(2);
+}
+
+TEST_P(Worker, ABlowUpStopsTheRunButNotTheWorker) {
+  start({{"nxp", "12"}, {"dt", "6000"}});
+  send([](auto& c) { c.mutable_play(); });
+  EXPECT_THAT(await(&wire::Record::has_notice).notice().text(), HasSubstr("non-finite"));
+  await([](auto& r) { return r.status().state() == wire::Status::FAILED; });
+  EXPECT_TRUE(std::ranges::all_of(frame.values(), [](float value) { return std::isfinite(value); }));
+  start();
+  playTo(2);
+}
+
+TEST(Sender, KeepsTotalsAndShedsDetailWhenNobodyReads) {
+  Pipe records;
+  RecordSender sender(records.ends[1]);
+  profiler::ActivityBuilder builder;
+  constexpr int kBatches = 5000;
+  for (std::int64_t i = 0; i < kBatches; ++i) {
+    builder.add({builder.stepTrack(), builder.type(wire::EventType::KERNEL, "k"), i * 1000, i * 1001, i + 1});
+    wire::Record record;
+    *record.mutable_activity() = builder.take();
+    sender.send(record);
+  }
+  profiler::Totals totals;
+  for (int i = 0; i < kBatches; ++i) totals.add(records.nextRecord().activity());
+  EXPECT_EQ(totals.ofKind(wire::EventType::KERNEL).count, kBatches);
+  EXPECT_GT(totals.eventsOmitted(), kBatches / 2);
+}
+
+}  // namespace
+}  // namespace isobar::app

@@ -1,0 +1,8 @@
+isobar_test(isobar_profiler_tests
+  SOURCES capture_test.cpp occupancy_test.cpp session_test.cpp
+  LIBRARIES isobar_registry isobar_session)
+
+if(ISOBAR_HAS_CUDA)
+  target_sources(isobar_profiler_tests PRIVATE cupti_test.cpp)
+  target_link_libraries(isobar_profiler_tests PRIVATE isobar_cupti CUDA::cudart_static)
+endif()

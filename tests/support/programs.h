@@ -1,0 +1,26 @@
+#pragma once
+
+#include <sys/wait.h>
+
+#include "tests/support/scratch.h"
+
+namespace isobar::tests {
+
+/// The built programs lie beside the tests.
+inline std::filesystem::path programFolder() { return std::filesystem::canonical("/proc/self/exe").parent_path(); }
+
+struct Outcome {
+  int exitCode;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs a shell command in `folder`, with the built programs on PATH.
+inline Outcome runShell(const ScratchFolder& folder, const std::string& command) {
+  const int status = std::system(("cd '" + folder.path().string() + "' && PATH='" + programFolder().string()
+                                  + "':$PATH && (" + command + ") >stdout.txt 2>stderr.txt")
+                                     .c_str());
+  return {WEXITSTATUS(status), readFile(folder / "stdout.txt"), readFile(folder / "stderr.txt")};
+}
+
+}  // namespace isobar::tests
