@@ -22,7 +22,7 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(engine)
 add_subdirectory(profiler)
-if(ISOBAR_DESKTOP AND EXISTS ${PROJECT_SOURCE_DIR}/views)
+if(ISOBAR_DESKTOP)
   find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets PrintSupport Svg Test)
   add_subdirectory(views)
 endif()

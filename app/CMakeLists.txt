@@ -9,6 +9,6 @@ add_executable(isobar cli/bench.cpp cli/main.cpp cli/queries.cpp cli/report.cpp 
 isobar_configure(isobar)
 target_link_libraries(isobar PRIVATE isobar_worker CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-if(ISOBAR_DESKTOP AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/desktop)
+if(ISOBAR_DESKTOP)
   add_subdirectory(desktop)
 endif()

@@ -4,7 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "engine/core/error.h"
-#include "engine/core/text.h"
+#include "engine/core/exit_code.h"
 #include "engine/registry.h"
 
 namespace isobar::app {
@@ -144,23 +144,9 @@ class CommandLine {
   std::string suite_;
 };
 
-int fail(const char* sentence, int exitCode) {
-  std::fprintf(stderr, "isobar: %s\n", engine::printable(sentence).c_str());
-  return exitCode;
-}
-
 }  // namespace
 }  // namespace isobar::app
 
 int main(int argc, char** argv) {
-  using namespace isobar;
-  try {
-    return app::CommandLine().run(argc, argv);
-  } catch (const engine::InputError& error) {
-    return app::fail(error.what(), 2);
-  } catch (const std::bad_alloc&) {
-    return app::fail("The system ran out of memory.", 1);
-  } catch (const std::exception& error) {
-    return app::fail(error.what(), 1);
-  }
+  return isobar::engine::exitCodeOf("isobar", [&] { return isobar::app::CommandLine().run(argc, argv); });
 }

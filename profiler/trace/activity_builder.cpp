@@ -57,9 +57,15 @@ void ActivityBuilder::addTotals() {
 wire::Activity ActivityBuilder::take() {
   std::ranges::stable_sort(events_, {}, &Event::startNs);
   addTotals();
-  wire::Events& columns = *pending_.mutable_events();
-  Event previous{.startNs = originNs_};
-  for (const Event& event : events_) {
+  *pending_.mutable_events() = packEvents(events_, originNs_);
+  events_.clear();
+  return std::exchange(pending_, {});
+}
+
+wire::Events packEvents(std::span<const Event> events, std::int64_t originNs) {
+  wire::Events columns;
+  Event previous{.startNs = originNs};
+  for (const Event& event : events) {
     columns.add_track(event.track);
     columns.add_type(event.type);
     columns.add_start_delta(event.startNs - previous.startNs);
@@ -69,8 +75,7 @@ wire::Activity ActivityBuilder::take() {
     columns.add_bytes(event.bytes);
     previous = event;
   }
-  events_.clear();
-  return std::exchange(pending_, {});
+  return columns;
 }
 
 std::vector<Event> unpackEvents(const wire::Events& columns) {

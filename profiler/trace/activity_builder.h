@@ -2,26 +2,15 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
 
 #include "profiler/capture/stream.pb.h"
+#include "profiler/trace/event.h"
 
 namespace isobar::profiler {
-
-struct Event {
-  std::uint32_t track = 0;
-  std::uint32_t type = 0;
-  std::int64_t startNs = 0;
-  std::int64_t endNs = 0;
-  std::int64_t step = 0;
-  std::int64_t correlation = 0;
-  std::uint64_t bytes = 0;
-
-  std::int64_t durationNs() const { return endNs - startNs; }
-  bool operator==(const Event&) const = default;
-};
 
 /// The launch that a kernel's events share.
 struct LaunchShape {
@@ -62,7 +51,10 @@ class ActivityBuilder {
   wire::Activity pending_;
 };
 
-/// The reverse of ActivityBuilder's packing. The columns must be of one length, as Totals::add checks.
+/// Events, sorted by start, as the stream's columns, with times counted from `originNs`.
+wire::Events packEvents(std::span<const Event> events, std::int64_t originNs);
+
+/// The reverse. The columns must be of one length, as Totals::add checks.
 /// Throws InputError, with a predicate, for a time beyond 146 years.
 std::vector<Event> unpackEvents(const wire::Events& columns);
 

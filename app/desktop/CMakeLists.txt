@@ -1,0 +1,10 @@
+isobar_library(isobar_desktop
+  SOURCES application.cpp banner.cpp capture_files.cpp main_window.cpp run_controller.cpp run_status.cpp
+          settings_bar.cpp transport_bar.cpp window_bench.cpp worker_process.cpp
+  PUBLIC isobar_views Threads::Threads)
+set_target_properties(isobar_desktop PROPERTIES AUTOMOC ON)
+
+add_executable(isobar-ui main.cpp)
+isobar_configure(isobar-ui)
+target_link_libraries(isobar-ui PRIVATE isobar_desktop)
+add_dependencies(isobar-ui isobar)

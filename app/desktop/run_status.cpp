@@ -1,0 +1,50 @@
+#include "app/desktop/run_status.h"
+
+#include "views/model/labels.h"
+
+namespace isobar::app {
+
+using views::numberLabel;
+
+RunStatus::RunStatus(const views::RunModel& model) : model_(model), throttle_(250, [this] { refresh(); }) {
+  setObjectName("runStatus");
+  setTextFormat(Qt::PlainText);
+  setContentsMargins(6, 0, 6, 0);
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  connect(&model, &views::RunModel::changed, this, [this](int changes) {
+    if (changes & views::RunModel::Status) throttle_.request(changes & views::RunModel::Run);
+  });
+}
+
+void RunStatus::refresh() {
+  constexpr int kMetricsInLine = 2;
+  const profiler::Recording& recording = model_.recording();
+  const wire::RunInfo& run = recording.run();
+  const wire::Status& status = recording.status();
+  const auto describe = [](const wire::Metric& metric) {
+    return (views::text(metric.label()) + " " + numberLabel(metric.value()) + " " + views::text(metric.unit()))
+        .trimmed();
+  };
+
+  QStringList line{views::momentLabel(run, status.step())};
+  QStringList details{views::text(run.title()), model_.provenance()};
+  if (const double rate = status.steps_per_second(); rate > 0) {
+    line << tr("%1 steps/s").arg(numberLabel(rate));
+    const QString work = numberLabel(rate * run.work_per_step()) + " " + views::text(run.rate_unit());
+    (run.step_seconds() > 0 ? details : line) << work;
+    if (run.step_seconds() > 0) line << tr("%1 simulated years/day").arg(numberLabel(rate * run.step_seconds() / 365));
+  }
+  for (const wire::Metric& size : run.sizes()) details << describe(size);
+  // A live run's figures are those of the step on show; a recording has only its last ones.
+  const QString when = model_.isLive() && model_.hasPick() ? tr("At the cursor: ") : "";
+  for (int i = 0; i < status.metrics_size(); ++i)
+    (i < kMetricsInLine ? line : details) << (i == 0 ? when : "") + describe(status.metrics(i));
+  line << tr("%1 records lost").arg(recording.totals().recordsLost());
+  if (const auto omitted = recording.totals().eventsOmitted() + recording.events().dropped(); omitted > 0) {
+    line << tr("%1 events as totals only").arg(numberLabel(omitted));
+  }
+  setText(line.join("   ·   "));
+  setToolTip(views::plainTooltip(details.join('\n')));
+}
+
+}  // namespace isobar::app

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QToolBar>
+
+#include "app/desktop/run_controller.h"
+
+class QComboBox;
+class QDoubleSpinBox;
+class QLabel;
+
+namespace isobar::app {
+
+/// Run, pause, step, reset, pace and extent, with where the figures on screen come from.
+class TransportBar final : public QToolBar {
+  Q_OBJECT
+
+ public:
+  TransportBar(const views::RunModel& model, RunController& controller);
+
+  /// For the Run menu.
+  QList<QAction*> commands() const { return {play_, step_, reset_, loop_}; }
+
+ private:
+  QAction* addCommand(const char* name, const QString& label, const QKeySequence& key);
+  void readControls();
+  void showState();
+
+  const views::RunModel& model_;
+  RunController& controller_;
+  QAction* play_;
+  QAction* step_;
+  QAction* reset_;
+  QAction* loop_ = nullptr;
+  QComboBox* pace_;
+  QDoubleSpinBox* until_;
+  QList<QAction*> dayControls_;
+  QLabel* provenance_;
+};
+
+}  // namespace isobar::app

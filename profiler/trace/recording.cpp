@@ -1,0 +1,201 @@
+#include "profiler/trace/recording.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/core/error.h"
+#include "profiler/capture/capture_file.h"
+#include "profiler/trace/activity_builder.h"
+#include "profiler/trace/tracer.h"
+
+namespace isobar::profiler {
+namespace {
+
+constexpr std::int64_t kLargestNumber = std::int64_t{1} << 61;  // Of steps or nanoseconds, so that sums are safe.
+
+void require(bool holds, const char* predicate) {
+  if (!holds) throw engine::InputError(predicate);
+}
+
+void checkMesh(const wire::Mesh& mesh) {
+  const auto corners = static_cast<std::uint32_t>(mesh.corners_size() / 3);
+  const std::int64_t sides = std::accumulate(mesh.cell_sides().begin(), mesh.cell_sides().end(), std::int64_t{0});
+  require(mesh.cell_sides_size() > 0 && mesh.centres_size() == std::int64_t{3} * mesh.cell_sides_size()
+              && sides == mesh.cell_corners_size()
+              && std::ranges::all_of(mesh.cell_corners(), [&](std::uint32_t corner) { return corner < corners; }),
+          "has a mesh whose tables do not agree");
+}
+
+}  // namespace
+
+Recording::Recording(Keep keep) : keep_(keep) {
+  if (keep == Keep::Everything) return;
+  events_ = EventStore(2'000'000);
+  steps_ = StepIndex(250'000);
+  frames_ = FrameStore(240, std::size_t{256} << 20);
+}
+
+void Recording::apply(wire::Record&& record) {
+  if (record.has_run()) {
+    *this = Recording(keep_);
+    run_ = record.run();
+    hasRun_ = true;
+  } else if (record.has_mesh()) {
+    require(!mesh_, "has two meshes");
+    checkMesh(record.mesh());
+    mesh_ = std::make_shared<const wire::Mesh>(std::move(*record.mutable_mesh()));
+  } else if (record.has_kernel()) {
+    addKernel(record.kernel());
+  } else if (record.has_activity()) {
+    addActivity(record.activity());
+  } else if (record.has_frame()) {
+    addFrame(std::move(*record.mutable_frame()));
+  } else if (record.has_counters()) {
+    addCounters(record.counters());
+  } else if (record.has_status()) {
+    reach(record.status().step());
+    status_ = record.status();
+    if (status_.state() != wire::Status::FAILED) failure_.clear();
+  } else if (record.has_notice() && record.notice().level() == wire::Notice::FAILURE) {
+    failure_ = record.notice().text();
+  }
+}
+
+void Recording::reach(std::int64_t step) {
+  require(step >= 0 && step < kLargestNumber, "has an impossible step number");
+  furthestStep_ = std::max(furthestStep_, step);
+}
+
+void Recording::addKernel(const wire::KernelInfo& info) {
+  const auto known = std::ranges::find(kernels_, info.name(), &wire::KernelInfo::name);
+  (known == kernels_.end() ? kernels_.emplace_back() : *known) = info;
+}
+
+void Recording::addActivity(const wire::Activity& activity) {
+  totals_.add(activity);
+  for (const wire::StepTotal& total : activity.steps()) {
+    reach(total.step());
+    require(total.count() > 0 && total.count() < kLargestNumber && total.start_ns() > -kLargestNumber
+                && total.start_ns() <= total.end_ns() && total.end_ns() < kLargestNumber,
+            "has a step at an impossible time");
+    reach(total.step() + total.count() - 1);
+    steps_.add({total.step(), total.count(), {total.start_ns(), total.end_ns()}, total.kernel_ns()});
+    latestWork_ = steps_.runs().back().span;
+  }
+  std::optional<TimeSpan> trial;
+  for (const Event& event : unpackEvents(activity.events())) {
+    events_.add(event);
+    const wire::EventType& type = totals_.types()[event.type];
+    if (type.kind() == wire::EventType::RANGE && type.name() == kTrialRangeName) trial = {event.startNs, event.endNs};
+    if (trial && type.kind() == wire::EventType::KERNEL) trial->endNs = std::max(trial->endNs, event.endNs);
+  }
+  if (trial && (!latestWork_ || trial->startNs > latestWork_->startNs)) latestWork_ = trial;
+}
+
+void Recording::addFrame(wire::FieldFrame frame) {
+  require(frame.field() >= 0 && frame.field() < run_.fields_size(), "has a frame of a field that it never declared");
+  const wire::FieldInfo& field = run_.fields(frame.field());
+  require(frame.level() >= 0 && frame.level() < (field.has_levels() ? run_.level_heights_size() : 1),
+          "has a frame at a level that it never declared");
+  require(field.shape() == wire::FieldInfo::SPHERE
+              ? mesh_ && frame.values_size() == mesh_->cell_sides_size()
+              : field.series_size() > 0 && frame.values_size() > 0 && frame.values_size() % field.series_size() == 0,
+          "has a frame of the wrong size");
+  reach(frame.step());
+  frames_.add(std::move(frame));
+}
+
+void Recording::addCounters(const wire::Counters& counters) {
+  counters_.set_why_unavailable(counters.why_unavailable());
+  auto& all = *counters_.mutable_kernels();
+  for (const wire::KernelCounters& measured : counters.kernels()) {
+    const auto known = std::find_if(all.begin(), all.end(), [&](const wire::KernelCounters& old) {
+      return old.kernel() == measured.kernel() && sameShape(old.shape(), measured.shape());
+    });
+    (known == all.end() ? *all.Add() : *known) = measured;
+  }
+}
+
+const wire::KernelInfo* Recording::kernel(const std::string& name) const {
+  const auto found = std::ranges::find(kernels_, name, &wire::KernelInfo::name);
+  return found == kernels_.end() ? nullptr : &*found;
+}
+
+Tally Recording::launches(const std::string& kernel, const wire::Shape& shape) const {
+  Tally sum;
+  for (std::size_t id = 0; id < totals_.types().size(); ++id) {
+    const wire::EventType& type = totals_.types()[id];
+    if (type.kind() == wire::EventType::KERNEL && sameShape(type.shape(), shape) && type.name() == kernel)
+      sum.add(totals_.ofType(id));
+  }
+  return sum;
+}
+
+const wire::KernelCounters* Recording::counters(const std::string& kernel, const wire::Shape& shape) const {
+  for (const wire::KernelCounters& measured : counters_.kernels()) {
+    if (measured.kernel() == kernel && sameShape(measured.shape(), shape)) return &measured;
+  }
+  return nullptr;
+}
+
+void Recording::save(CaptureWriter& writer) const {
+  const auto write = [&](auto body, const auto& message) {
+    wire::Record record;
+    *(record.*body)() = message;
+    writer.write(record);
+  };
+  write(&wire::Record::mutable_run, run_);
+  if (mesh_) write(&wire::Record::mutable_mesh, *mesh_);
+  for (const wire::KernelInfo& info : kernels_) write(&wire::Record::mutable_kernel, info);
+  saveActivity(writer);
+  for (const auto& [slice, series] : frames_.slices()) {
+    for (const auto& [step, frame] : series.byStep) write(&wire::Record::mutable_frame, *frame);
+  }
+  write(&wire::Record::mutable_counters, counters_);
+  if (!failure_.empty()) {
+    wire::Notice notice;
+    notice.set_level(wire::Notice::FAILURE);
+    notice.set_text(failure_);
+    write(&wire::Record::mutable_notice, notice);
+  }
+  write(&wire::Record::mutable_status, status_);
+}
+
+/// One activity with all the totals, and then the events in batches.
+void Recording::saveActivity(CaptureWriter& writer) const {
+  wire::Record record;
+  wire::Activity& summary = *record.mutable_activity();
+  summary.mutable_new_tracks()->Add(totals_.tracks().begin(), totals_.tracks().end());
+  summary.mutable_new_types()->Add(totals_.types().begin(), totals_.types().end());
+  for (std::uint32_t type = 0; type < totals_.types().size(); ++type)
+    *summary.add_totals() = totals_.ofType(type).toWire(type);
+  for (const StepRun& run : steps_.runs()) {
+    wire::StepTotal& total = *summary.add_steps();
+    total.set_step(run.first);
+    total.set_count(run.count);
+    total.set_start_ns(run.span.startNs);
+    total.set_end_ns(run.span.endNs);
+    total.set_kernel_ns(run.kernelNs);
+  }
+  summary.set_records_lost(totals_.recordsLost());
+  summary.set_events_omitted(totals_.eventsOmitted() + events_.dropped());
+  writer.write(record);
+
+  std::vector<Event> all;
+  all.reserve(events_.size());
+  for (std::size_t track = 0; track < totals_.tracks().size(); ++track) {
+    for (const Lane& lane : events_.lanes(track)) {
+      for (std::size_t i = 0; i < lane.size(); ++i) all.push_back(lane[i]);
+    }
+  }
+  std::ranges::stable_sort(all, {}, &Event::startNs);
+  constexpr std::size_t kBatch = 65536;
+  for (std::size_t first = 0; first < all.size(); first += kBatch) {
+    record.Clear();
+    *record.mutable_activity()->mutable_events() =
+        packEvents(std::span(all).subspan(first, std::min(kBatch, all.size() - first)), 0);
+    writer.write(record);
+  }
+}
+
+}  // namespace isobar::profiler

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "profiler/trace/event_store.h"
+#include "profiler/trace/frame_store.h"
+#include "profiler/trace/step_index.h"
+#include "profiler/trace/totals.h"
+
+namespace isobar::profiler {
+
+class CaptureWriter;
+
+/// A record stream folded into what views ask of it. Live, saved and reopened data all come through `apply`.
+class Recording {
+ public:
+  /// A live recording keeps its totals whole but a bounded amount of detail, however long it runs.
+  enum class Keep { Everything, Bounded };
+  explicit Recording(Keep keep = Keep::Everything);
+
+  /// Throws InputError, with a predicate, for a record that contradicts those before it.
+  /// A `run` record starts afresh.
+  void apply(wire::Record&& record);
+  /// Writes records from which `apply` rebuilds this recording.
+  void save(CaptureWriter& writer) const;
+
+  bool hasRun() const { return hasRun_; }
+  const wire::RunInfo& run() const { return run_; }
+  const std::shared_ptr<const wire::Mesh>& mesh() const { return mesh_; }
+  const wire::Status& status() const { return status_; }
+  const std::string& failure() const { return failure_; }
+  const Totals& totals() const { return totals_; }
+  const EventStore& events() const { return events_; }
+  const StepIndex& steps() const { return steps_; }
+  const FrameStore& frames() const { return frames_; }
+
+  /// The tunable kernels, each with its latest shape.
+  const std::vector<wire::KernelInfo>& kernels() const { return kernels_; }
+  /// Null for an unknown name.
+  const wire::KernelInfo* kernel(const std::string& name) const;
+  /// Every launch of a kernel with one shape.
+  Tally launches(const std::string& kernel, const wire::Shape& shape) const;
+  /// The latest measured with that shape, or null.
+  const wire::KernelCounters* counters(const std::string& kernel, const wire::Shape& shape) const;
+  const std::string& whyNoCounters() const { return counters_.why_unavailable(); }
+
+  /// The highest step that any record has named.
+  std::int64_t furthestStep() const { return furthestStep_; }
+  /// When the device did its latest step, real or trial.
+  std::optional<TimeSpan> latestWork() const { return latestWork_; }
+
+ private:
+  void addActivity(const wire::Activity& activity);
+  void addFrame(wire::FieldFrame frame);
+  void addKernel(const wire::KernelInfo& info);
+  void addCounters(const wire::Counters& counters);
+  void reach(std::int64_t step);
+  void saveActivity(CaptureWriter& writer) const;
+
+  Keep keep_;
+  bool hasRun_ = false;
+  wire::RunInfo run_;
+  std::shared_ptr<const wire::Mesh> mesh_;
+  std::vector<wire::KernelInfo> kernels_;
+  wire::Counters counters_;
+  wire::Status status_;
+  std::string failure_;
+  Totals totals_;
+  EventStore events_;
+  StepIndex steps_;
+  FrameStore frames_;
+  std::int64_t furthestStep_ = 0;
+  std::optional<TimeSpan> latestWork_;
+};
+
+inline bool sameShape(const wire::Shape& a, const wire::Shape& b) { return a.x() == b.x() && a.y() == b.y(); }
+
+}  // namespace isobar::profiler

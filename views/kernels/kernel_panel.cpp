@@ -1,0 +1,181 @@
+#include "views/kernels/kernel_panel.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSpinBox>
+
+#include "views/kernels/shape_slider.h"
+#include "views/model/labels.h"
+#include "views/style/theme.h"
+
+namespace isobar::views {
+
+KernelPanel::KernelPanel(RunModel& model)
+    : model_(model),
+      name_(plainLabel(Voice::Strong)),
+      note_(plainLabel(Voice::Quiet)),
+      restore_(new QPushButton(tr("Default"))),
+      measureAll_(new QPushButton(tr("Measure all"))),
+      throttle_(500, [this] { showFigures(); }) {
+  name_->setObjectName("kernelName");
+  name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  note_->setObjectName("kernelNote");
+  note_->setWordWrap(true);
+  note_->setAlignment(Qt::AlignTop);
+  note_->setMinimumHeight(2 * fontMetrics().lineSpacing());
+  restore_->setObjectName("restoreShape");
+  restore_->setToolTip(tr("Go back to this kernel's default size"));
+  measureAll_->setToolTip(tr("Read every kernel's counters, in a step that is then undone"));
+
+  auto* heading = new QHBoxLayout;
+  heading->addWidget(name_, 1);
+  heading->addWidget(measureAll_);
+  heading->addWidget(restore_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(10, 8, 10, 8);
+  layout->addLayout(heading);
+  layout->addLayout(makeSliders());
+  layout->addLayout(makeFigures());
+  layout->addWidget(note_, 1);
+
+  connect(measureAll_, &QPushButton::clicked, &model, &RunModel::requestAllCounters);
+  connect(restore_, &QPushButton::clicked, this, [this] {
+    if (const wire::KernelInfo* kernel = model_.selectedKernel()) tryShape(kernel->default_shape());
+  });
+  connect(&model, &RunModel::changed, this, [this](int changes) {
+    const bool isUrgent = (changes & (RunModel::Kernels | RunModel::Selection)) != 0;
+    if (changes & RunModel::Selection) showNote({});
+    if (isUrgent) showShape();
+    if (isUrgent || (changes & RunModel::Activity)) throttle_.request(isUrgent);
+  });
+  showShape();
+  showFigures();
+}
+
+QLayout* KernelPanel::makeSliders() {
+  auto* grid = new QGridLayout;
+  for (int row = 0; row < 2; ++row) {
+    const Axis axis = axes_[row] = {plainLabel(), new ShapeSlider, new QSpinBox};
+    axis.slider->setObjectName(row == 0 ? "sliderX" : "sliderY");
+    axis.box->setObjectName(row == 0 ? "boxX" : "boxY");
+    axis.box->setRange(1, 99999);
+    axis.box->setKeyboardTracking(false);
+    axis.box->setButtonSymbols(QSpinBox::NoButtons);
+    axis.box->setAlignment(Qt::AlignRight);
+    grid->addWidget(axis.label, row, 0);
+    grid->addWidget(axis.slider, row, 1);
+    grid->addWidget(axis.box, row, 2);
+
+    connect(axis.slider, &ShapeSlider::moved, this, [this](const wire::ShapeOption& stop) {
+      showNote(stop.refusal().empty() ? ""
+                                      : tr("%1 cannot run: %2.").arg(shapeLabel(stop.shape()), text(stop.refusal())));
+      if (stop.refusal().empty()) model_.requestShape(stop.shape());
+    });
+    connect(axis.slider, &ShapeSlider::settled, &model_, &RunModel::requestMissingCounters);
+    connect(axis.box, &QSpinBox::valueChanged, this, [this] {
+      wire::Shape shape;
+      shape.set_x(axes_[0].box->value());
+      shape.set_y(axes_[1].box->value());
+      tryShape(shape);
+    });
+  }
+  return grid;
+}
+
+QLayout* KernelPanel::makeFigures() {
+  figures_ = new QFormLayout;
+  figures_->setVerticalSpacing(4);
+  const auto addRow = [this](const QString& label, const char* name, const QString& meaning) {
+    QLabel* value = plainLabel();
+    value->setObjectName(name);
+    value->setToolTip(plainTooltip(meaning));
+    value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    figures_->addRow(plainLabel(Voice::Quiet, label), value);
+    return value;
+  };
+  time_ =
+      addRow(tr("Time"), "kernelTime", tr("The mean of the launches at this size, beside that at the default size."));
+  launch_ =
+      addRow(tr("Launch"), "kernelLaunch",
+             tr("How the work is divided: on a GPU, the grid, then registers a thread and shared memory a block."));
+  theoretical_ = addRow(tr("Theoretical"), "kernelTheoretical",
+                        tr("Calculated: the share of a multiprocessor's warps that blocks of this size can fill, and "
+                           "the resource that runs out first."));
+  achieved_ = addRow(tr("Achieved"), "kernelAchieved",
+                     tr("From the GPU's counters, in the kernel's first launch of a step: the mean share of warps that "
+                        "were resident, and the bytes that went to and from device memory."));
+  return figures_;
+}
+
+void KernelPanel::tryShape(const wire::Shape& shape) {
+  showNote({});
+  model_.requestShape(shape);
+  model_.requestMissingCounters();
+}
+
+void KernelPanel::showNote(const QString& refusal) {
+  const wire::KernelInfo* kernel = model_.selectedKernel();
+  note_->setForegroundRole(refusal.isEmpty() ? QPalette::PlaceholderText : QPalette::LinkVisited);
+  note_->setText(refusal.isEmpty() && kernel ? text(kernel->summary()) : refusal);
+}
+
+void KernelPanel::showShape() {
+  const wire::KernelInfo* selected = model_.selectedKernel();
+  const wire::KernelInfo& kernel = selected ? *selected : wire::KernelInfo::default_instance();
+  const wire::Shape& shape = kernel.current().shape();
+  const bool isTunable = selected && model_.isLive();
+  name_->setText(selected ? text(kernel.name()) : tr("No kernel yet"));
+  if (note_->foregroundRole() == QPalette::PlaceholderText) showNote({});
+  restore_->setEnabled(isTunable && !profiler::sameShape(shape, kernel.default_shape()));
+  measureAll_->setVisible(model_.isGpu());
+  measureAll_->setEnabled(isTunable);
+  for (int row = 0; row < 2; ++row) {
+    const Axis& axis = axes_[row];
+    const auto& stops = row == 0 ? kernel.along_x() : kernel.along_y();
+    axis.label->setText(row == 1 ? tr("Block y") : model_.isGpu() ? tr("Block x") : tr("Tile size"));
+    axis.slider->setStops(stops, shape);
+    const QSignalBlocker quiet(axis.box);
+    axis.box->setValue(row == 0 ? shape.x() : shape.y());
+    for (QWidget* widget : std::array<QWidget*, 3>{axis.label, axis.slider, axis.box}) {
+      widget->setVisible(!stops.empty());
+      widget->setEnabled(isTunable);
+      widget->setAccessibleName(axis.label->text());
+    }
+  }
+}
+
+void KernelPanel::showFigures() {
+  const wire::KernelInfo* kernel = model_.selectedKernel();
+  for (QLabel* figure : {time_, launch_}) figures_->setRowVisible(figure, kernel != nullptr);
+  for (QLabel* figure : {theoretical_, achieved_}) figures_->setRowVisible(figure, kernel && model_.isGpu());
+  if (!kernel) return;
+  const profiler::Recording& recording = model_.recording();
+  const wire::ShapeOption& current = kernel->current();
+
+  const double meanNs = recording.launches(kernel->name(), current.shape()).meanNs();
+  const double defaultNs = recording.launches(kernel->name(), kernel->default_shape()).meanNs();
+  QString time = meanNs > 0 ? durationLabel(meanNs) : "–";
+  if (meanNs > 0 && defaultNs > 0 && !profiler::sameShape(current.shape(), kernel->default_shape())) {
+    time = tr("%1, %2× the default's time").arg(time).arg(meanNs / defaultNs, 0, 'f', 2);
+  }
+  time_->setText(time);
+  launch_->setText(
+      model_.isGpu()
+          ? tr("%1 blocks, %2 registers, %3")
+                .arg(current.blocks())
+                .arg(kernel->registers())
+                .arg(bytesLabel(current.shared_bytes()))
+          : tr("%1 tiles over %2 %3").arg(current.blocks()).arg(kernel->items()).arg(text(kernel->item_name())));
+  const QString limiter = text(current.limited_by()).replace('_', ' ');
+  theoretical_->setText(tr("%1, limited by %2").arg(percentLabel(current.occupancy(), 1), limiter));
+
+  const wire::KernelCounters* counters = recording.counters(kernel->name(), current.shape());
+  achieved_->setText(counters
+                         ? tr("%1, %2 of DRAM traffic")
+                               .arg(percentLabel(counters->achieved_occupancy(), 1), bytesLabel(counters->dram_bytes()))
+                     : recording.whyNoCounters().empty() ? "–"
+                                                         : tr("Counters are unavailable"));
+}
+
+}  // namespace isobar::views

@@ -1,0 +1,155 @@
+#include "views/model/run_model.h"
+
+#include <algorithm>
+
+namespace isobar::views {
+
+QString RunModel::provenance() const {
+  const wire::Device& device = recording_.run().device();
+  const QString name = QString::fromStdString(device.name());
+  const QString where = isGpu()               ? name
+                        : device.units() == 1 ? tr("%1, 1 thread").arg(name)
+                                              : tr("%1, %2 threads").arg(name, QString::number(device.units()));
+  return (isLive() ? tr("Live on %1") : tr("Recorded on %1")).arg(where);
+}
+
+void RunModel::note(int changes) {
+  if (pending_ == 0) {
+    QMetaObject::invokeMethod(
+        this, [this] { emit changed(std::exchange(pending_, 0)); }, Qt::QueuedConnection);
+  }
+  pending_ |= changes;
+}
+
+void RunModel::restart(Source source) {
+  source_ = source;
+  requestedShape_.reset();
+  pickedStep_.reset();
+  cursorNs_.reset();
+  latestStep_ = recording_.status().step() > 0 ? recording_.status().step() : recording_.furthestStep();
+  note(Everything);
+}
+
+void RunModel::applyLive(wire::Record&& record) {
+  const wire::Record::BodyCase body = record.body_case();
+  const std::string previousWorkload = recording_.run().workload();
+  if (record.has_run()) recording_ = profiler::Recording(profiler::Recording::Keep::Bounded);
+  const bool wasMissing =
+      record.has_activity() && selectedKernel()
+      && recording_.launches(selectedKernel()->name(), selectedKernel()->current().shape()).count == 0;
+  if (record.has_frame() && !pickedStep_) latestStep_ = record.frame().step();
+  recording_.apply(std::move(record));
+
+  if (body == wire::Record::kRun) {
+    // A new size or case of the same workload keeps the variable on show.
+    const profiler::SliceId before = std::exchange(slice_, {});
+    restart(Source::Live);
+    const wire::RunInfo& run = recording_.run();
+    if (run.workload() == previousWorkload && before.field < run.fields_size()) {
+      watch({before.field, std::min(before.level, std::max(run.level_heights_size() - 1, 0))});
+    }
+  } else if (body == wire::Record::kMesh || body == wire::Record::kFrame) {
+    note(Frames);
+  } else if (body == wire::Record::kKernel || body == wire::Record::kCounters) {
+    note(Kernels);
+  } else if (body == wire::Record::kActivity) {
+    note(wasMissing ? Activity | Kernels : Activity);  // A shape's first time is shown without delay.
+  } else {
+    if (!recording_.mesh()) latestStep_ = recording_.status().step();
+    note(Status);
+  }
+}
+
+void RunModel::showFile(profiler::Recording recording) {
+  recording_ = std::move(recording);
+  const auto& slices = recording_.frames().slices();
+  slice_ = slices.empty() ? profiler::SliceId() : slices.begin()->first;
+  restart(Source::File);
+}
+
+void RunModel::markStopped() {
+  if (!isLive()) return;
+  source_ = Source::Stopped;
+  note(Everything & ~Run);
+}
+
+void RunModel::noteRefusal() {
+  requestedShape_.reset();
+  note(Kernels);
+}
+
+const wire::KernelInfo* RunModel::selectedKernel() const {
+  if (const wire::KernelInfo* chosen = recording_.kernel(selected_)) return chosen;
+  // Until the user chooses, it is the one with the most memory to move.
+  const auto heaviest = std::ranges::max_element(recording_.kernels(), {}, &wire::KernelInfo::bytes);
+  return heaviest == recording_.kernels().end() ? nullptr : &*heaviest;
+}
+
+void RunModel::selectKernel(const std::string& name) {
+  if (!recording_.kernel(name) || name == selected_) return;
+  selected_ = name;
+  requestedShape_.reset();
+  note(Selection);
+}
+
+void RunModel::requestShape(const wire::Shape& shape) {
+  if (!isLive() || !selectedKernel()) return;
+  requestedShape_ = shape;
+  wire::Command command;
+  command.mutable_set_shape()->set_kernel(selectedKernel()->name());
+  *command.mutable_set_shape()->mutable_shape() = shape;
+  emit commandIssued(command);
+}
+
+void RunModel::requestMissingCounters() {
+  const wire::KernelInfo* kernel = selectedKernel();
+  if (!isLive() || !isGpu() || !kernel || !recording_.whyNoCounters().empty()) return;
+  if (recording_.counters(kernel->name(), requestedShape_.value_or(kernel->current().shape()))) return;
+  wire::Command command;
+  command.mutable_measure()->set_kernel(kernel->name());
+  emit commandIssued(command);
+}
+
+void RunModel::requestAllCounters() {
+  if (!isLive() || !isGpu()) return;
+  wire::Command command;
+  command.mutable_measure();
+  emit commandIssued(command);
+}
+
+void RunModel::watch(profiler::SliceId slice) {
+  if (slice == slice_) return;
+  slice_ = slice;
+  note(Frames);
+  if (!isLive()) return;
+  wire::Command command;
+  wire::Slice& wanted = *command.mutable_watch()->add_slices();
+  wanted.set_field(slice.field);
+  wanted.set_level(slice.level);
+  emit commandIssued(command);
+}
+
+void RunModel::pickStep(std::int64_t step) {
+  step = std::clamp<std::int64_t>(step, 0, recording_.furthestStep());
+  const auto span = recording_.steps().spanOf(std::max<std::int64_t>(step, 1));
+  pick(step, span ? std::optional(step == 0 ? span->startNs : span->endNs) : std::nullopt);
+}
+
+void RunModel::pick(std::int64_t step, std::optional<std::int64_t> ns) {
+  const bool isNewStep = std::exchange(pickedStep_, step) != step;
+  cursorNs_ = ns;
+  note(Cursor | Frames);
+  if (!isLive() || !isNewStep) return;
+  wire::Command command;
+  command.mutable_show()->set_step(step);
+  emit commandIssued(command);
+}
+
+void RunModel::followLatest() {
+  pickedStep_.reset();
+  cursorNs_.reset();
+  latestStep_ = recording_.status().step();
+  note(Cursor | Frames);
+}
+
+}  // namespace isobar::views

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QColor>
+#include <QIcon>
+
+class QLabel;
+
+namespace isobar::profiler {
+class Recording;
+}
+
+namespace isobar::views {
+
+/// Sets the application's style and palette. Widgets take their colours from that palette as they draw.
+void applyTheme(bool dark);
+
+/// One colour for each kernel, the same in every view and theme, told apart with any colour vision.
+/// Text on it is kInkOnColour. What is not a tunable kernel is grey.
+QColor kernelColour(const profiler::Recording& recording, const std::string& name);
+inline constexpr QColor kInkOnColour(0x15, 0x18, 0x1d);
+
+/// An icon from resources/icons that takes the palette's text colour.
+QIcon themedIcon(const QString& name);
+
+/// A label that never reads its text as markup. A quiet one has the palette's secondary colour.
+enum class Voice { Normal, Quiet, Strong };
+QLabel* plainLabel(Voice voice = Voice::Normal, const QString& text = {});
+
+}  // namespace isobar::views
