@@ -19,6 +19,7 @@ Banner::Banner()
   text_->setWordWrap(true);
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   action_->setObjectName("bannerAction");
+  dismiss_->setObjectName("bannerDismiss");
   progress_->setTextVisible(false);
   progress_->setFixedSize(140, 10);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);

@@ -22,6 +22,18 @@
 
 namespace isobar::app {
 
+namespace {
+
+/// A heading in place of the style's title bar. Dragging it still moves the dock, and the View menu hides it.
+QWidget* dockTitle(const QDockWidget& dock) {
+  QLabel* title = views::plainLabel(views::Voice::Strong, dock.windowTitle());
+  title->setContentsMargins(8, 6, 8, 5);
+  QObject::connect(&dock, &QWidget::windowTitleChanged, title, &QLabel::setText);
+  return title;
+}
+
+}  // namespace
+
 MainWindow::MainWindow(const QString& workerProgram)
     : banner_(new Banner),
       controller_(model_, *banner_, workerProgram),
@@ -66,6 +78,7 @@ QList<QAction*> MainWindow::addDocks() {
     auto* added = new QDockWidget(title, this);
     added->setObjectName(name);
     added->setWidget(content);
+    added->setTitleBarWidget(dockTitle(*added));
     toggles << added->toggleViewAction();
     return added;
   };

@@ -46,7 +46,8 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
   loop_->setCheckable(true);
 
   provenance_->setObjectName("provenance");
-  provenance_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  provenance_->setMinimumWidth(1);
+  provenance_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   provenance_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   provenance_->setContentsMargins(0, 0, 8, 0);
   addWidget(provenance_);

@@ -1,5 +1,5 @@
 isobar_test(isobar_profiler_tests
-  SOURCES capture_test.cpp occupancy_test.cpp session_test.cpp
+  SOURCES capture_test.cpp occupancy_test.cpp recording_test.cpp session_test.cpp
   LIBRARIES isobar_registry isobar_session)
 
 if(ISOBAR_HAS_CUDA)

@@ -34,6 +34,10 @@ FieldPanel::FieldPanel(RunModel& model)
   pages_->addWidget(makeGlobePage());
   pages_->addWidget(makeCurvePlots(model));
   for (QComboBox* box : {variable_, level_}) connect(box, &QComboBox::activated, this, &FieldPanel::choose);
+  // Drawing on the CPU takes cores from the model, so it is held to about 20 frames a second.
+  connect(globe_, &Globe::resized, this, [this] {
+    if (globe_->isDrawnByCpu()) model_.setRedrawInterval(50);
+  });
   connect(scrubber_, &QSlider::valueChanged, &model, &RunModel::pickStep);
   connect(&model, &RunModel::changed, this, [this](int changes) {
     if (changes & RunModel::Run) listChoices();

@@ -44,10 +44,10 @@ struct Globe::Scene {
   vtkNew<vtkGenericOpenGLRenderWindow> window;
   vtkNew<vtkRenderer> renderer;
   FieldSurface surface{*window};
-  vtkSmartPointer<vtkActor> grid = lineActor(graticule(), 0.18);
+  vtkSmartPointer<vtkActor> grid = lineActor(graticule(), 0.12);
   vtkSmartPointer<vtkActor> coasts = lineActor(
       readCoastlines((QCoreApplication::applicationDirPath() + "/../share/isobar/ne_110m_land.shp").toStdString()),
-      0.9);
+      0.8);
 };
 
 void Globe::chooseSurfaceFormat() {
@@ -66,8 +66,12 @@ Globe::Globe() : scene_(std::make_unique<Scene>()) {
   setCursor(Qt::OpenHandCursor);
   scene_->window->SetReadyForRendering(false);
   scene_->window->SetFrameBlitModeToBlitToCurrent();
-  scene_->window->SetMultiSamples(0);
-  scene_->window->SetLineSmoothing(true);
+  rest_.setSingleShot(true);
+  rest_.setInterval(300);
+  connect(&rest_, &QTimer::timeout, this, [this] {
+    isAtRest_ = true;
+    update();
+  });
   scene_->window->AddRenderer(scene_->renderer);
   scene_->renderer->SetBackgroundAlpha(1);
   scene_->renderer->GetCullers()->RemoveAllItems();  // They would reorder the actors.
@@ -102,6 +106,8 @@ void Globe::initializeGL() {
   window.SetIsCurrent(true);
   window.SetReadyForRendering(true);
   window.OpenGLInit();
+  const QByteArray renderer(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+  isDrawnByCpu_ = renderer.contains("llvmpipe") || renderer.contains("softpipe");
 }
 
 void Globe::aimCamera() {
@@ -119,14 +125,17 @@ void Globe::aimCamera() {
 void Globe::paintGL() {
   const QColor background = palette().color(QPalette::Base);
   scene_->renderer->SetBackground(background.redF(), background.greenF(), background.blueF());
-  const bool onLight = frame_ ? scale_.diverges : background.lightness() > 128;
-  const double ink = onLight ? 0.12 : 1;
+  const double ink = frame_ || background.lightness() > 128 ? 0.06 : 0.7;
   for (vtkActor* lines : {scene_->grid.Get(), scene_->coasts.Get()}) lines->GetProperty()->SetColor(ink, ink, ink);
   aimCamera();
 
   vtkGenericOpenGLRenderWindow& window = *scene_->window;
   const QSize pixels = size() * devicePixelRatioF();
   window.SetSize(pixels.width(), pixels.height());
+  // Smooth lines halve a CPU's frame rate, so there they wait until the picture has stopped moving.
+  const bool isSmooth = !isDrawnByCpu_ || std::exchange(isAtRest_, false);
+  if (!isSmooth) rest_.start();
+  window.SetMultiSamples(isSmooth ? 4 : 0);
   window.GetState()->Reset();  // Qt has used the context since VTK last did.
   window.GetState()->Push();
   window.GetState()->vtkglDepthFunc(GL_LEQUAL);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QOpenGLWidget>
+#include <QTimer>
 #include <memory>
 
 #include "views/field/colour_scale.h"
@@ -28,6 +29,9 @@ class Globe final : public QOpenGLWidget {
                 const ColourScale& scale);
   const std::shared_ptr<const wire::FieldFrame>& frame() const { return frame_; }
 
+  /// Known once the globe has been drawn.
+  bool isDrawnByCpu() const { return isDrawnByCpu_; }
+
  private:
   struct Scene;
   struct Viewpoint {
@@ -52,6 +56,9 @@ class Globe final : public QOpenGLWidget {
   ColourScale scale_;
   Viewpoint viewpoint_;
   QPointF pointer_;
+  bool isDrawnByCpu_ = false;
+  bool isAtRest_ = false;
+  QTimer rest_;
 };
 
 }  // namespace isobar::views

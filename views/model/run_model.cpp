@@ -4,6 +4,16 @@
 
 namespace isobar::views {
 
+RunModel::RunModel() {
+  sinceRedraw_.start();
+  redraw_.setSingleShot(true);
+  redraw_.setTimerType(Qt::PreciseTimer);
+  connect(&redraw_, &QTimer::timeout, this, [this] {
+    sinceRedraw_.start();
+    emit changed(std::exchange(pending_, 0));
+  });
+}
+
 QString RunModel::provenance() const {
   const wire::Device& device = recording_.run().device();
   const QString name = QString::fromStdString(device.name());
@@ -14,11 +24,10 @@ QString RunModel::provenance() const {
 }
 
 void RunModel::note(int changes) {
-  if (pending_ == 0) {
-    QMetaObject::invokeMethod(
-        this, [this] { emit changed(std::exchange(pending_, 0)); }, Qt::QueuedConnection);
-  }
   pending_ |= changes;
+  const bool isProgress = (pending_ & ~(Activity | Frames | Status)) == 0;
+  const qint64 waitMs = isProgress ? redrawIntervalMs_ - sinceRedraw_.elapsed() : 0;
+  if (!isProgress || !redraw_.isActive()) redraw_.start(static_cast<int>(std::max<qint64>(waitMs, 0)));
 }
 
 void RunModel::restart(Source source) {

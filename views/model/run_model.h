@@ -1,6 +1,7 @@
 #pragma once
 
-#include <QObject>
+#include <QElapsedTimer>
+#include <QTimer>
 
 #include "profiler/trace/recording.h"
 
@@ -29,6 +30,11 @@ class RunModel : public QObject {
     Cursor = 64,
     Everything = 127,
   };
+
+  RunModel();
+
+  /// The least time between redraws for a run's own progress. What the user asks for is never held back.
+  void setRedrawInterval(int milliseconds) { redrawIntervalMs_ = milliseconds; }
 
   const profiler::Recording& recording() const { return recording_; }
   Source source() const { return source_; }
@@ -84,6 +90,9 @@ class RunModel : public QObject {
   std::optional<std::int64_t> pickedStep_;
   std::optional<std::int64_t> cursorNs_;
   int pending_ = 0;
+  int redrawIntervalMs_ = 25;
+  QTimer redraw_;
+  QElapsedTimer sinceRedraw_;
 };
 
 }  // namespace isobar::views

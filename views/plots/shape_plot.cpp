@@ -20,11 +20,11 @@ class ShapePlot final : public ThemedPlot {
     plotLayout()->setRowStretchFactor(0, 0.001);
     plotLayout()->setRowSpacing(0);
     legend->setVisible(true);
-    yAxis->setRange(0, 104);
-    yAxis->setLabel(tr("Occupancy (%)"));
+    yAxis2->setRange(0, 104);
+    yAxis2->setLabel(tr("Occupancy (%)"));
     auto quarters = QSharedPointer<QCPAxisTickerFixed>::create();
     quarters->setTickStep(25);
-    yAxis->setTicker(quarters);
+    yAxis2->setTicker(quarters);
     for (QCPItemPosition* end : {current_->start, current_->end}) end->setTypeY(QCPItemPosition::ptAxisRectRatio);
     for (QCPItemPosition* end : {tooLarge_->topLeft, tooLarge_->bottomRight})
       end->setTypeY(QCPItemPosition::ptAxisRectRatio);
@@ -71,9 +71,9 @@ class ShapePlot final : public ThemedPlot {
     // The time axis has four divisions, like the occupancy axis, so that one grid serves both.
     auto ticks = QSharedPointer<QCPAxisTickerFixed>::create();
     ticks->setTickStep(niceCeiling(std::max(slowestNs / unitNs, 1.0) / 3.8));
-    yAxis2->setTicker(ticks);
-    yAxis2->setRange(0, 4.16 * ticks->tickStep());
-    yAxis2->setLabel(inMilliseconds ? tr("Time (ms)") : tr("Time (µs)"));
+    yAxis->setTicker(ticks);
+    yAxis->setRange(0, 4.16 * ticks->tickStep());
+    yAxis->setLabel(inMilliseconds ? tr("Time (ms)") : tr("Time (µs)"));
 
     const wire::Shape& shape = kernel.current().shape();
     scaleSizes(kernel, largestLegal);
@@ -129,9 +129,7 @@ class ShapePlot final : public ThemedPlot {
     for (QCPGraph* graph : {theoretical_, achieved_, time_}) {
       if (model_.isGpu() || graph == time_) graph->addToLegend();
     }
-    yAxis->setVisible(model_.isGpu());
-    yAxis2->setVisible(true);
-    yAxis2->grid()->setVisible(!model_.isGpu());
+    yAxis2->setVisible(model_.isGpu());
   }
 
   void mousePressEvent(QMouseEvent* event) override {
@@ -146,9 +144,9 @@ class ShapePlot final : public ThemedPlot {
   }
 
   RunModel& model_;
-  QCPGraph* theoretical_ = addGraph();
-  QCPGraph* achieved_ = addGraph();
-  QCPGraph* time_ = addGraph(xAxis, yAxis2);
+  QCPGraph* theoretical_ = addGraph(xAxis, yAxis2);
+  QCPGraph* achieved_ = addGraph(xAxis, yAxis2);
+  QCPGraph* time_ = addGraph(xAxis, yAxis);
   QCPItemLine* current_ = new QCPItemLine(this);
   QCPItemRect* tooLarge_ = new QCPItemRect(this);
   Throttle throttle_;

@@ -4,6 +4,7 @@
 #include <QIconEngine>
 #include <QLabel>
 #include <QPainter>
+#include <QProxyStyle>
 #include <QSvgRenderer>
 #include <QToolTip>
 #include <array>
@@ -41,6 +42,17 @@ class TintedIcon final : public QIconEngine {
   QString path_;
 };
 
+/// Fusion, without the rules that it draws between toolbars.
+class FlatStyle final : public QProxyStyle {
+ public:
+  FlatStyle() : QProxyStyle("Fusion") {}
+
+  void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                   const QWidget* widget) const override {
+    if (element != CE_ToolBar) QProxyStyle::drawControl(element, option, painter, widget);
+  }
+};
+
 }  // namespace
 
 void applyTheme(bool dark) {
@@ -60,7 +72,7 @@ void applyTheme(bool dark) {
     palette.setColor(role, pick(0xe3e6eb, 0x1d2127));
     palette.setColor(QPalette::Disabled, role, pick(0x6b7380, 0x9aa1ab));
   }
-  QApplication::setStyle("Fusion");
+  QApplication::setStyle(new FlatStyle);
   QApplication::setPalette(palette);
   QToolTip::setPalette(palette);
 }
