@@ -69,35 +69,40 @@ class WindowBench : public QObject {
     if (!runUntil(isDone, seconds)) throw engine::RunError(std::string("The window never showed the ") + what + ".");
   }
 
-  /// Milliseconds from a mouse event on a stop until a label has a figure for that size, and has been drawn with it.
-  double answerMs(QEvent::Type type, int stop, const char* labelName) {
+  void click(int stop) {
     const QPointF at = slider_.positionOf(stop);
-    const int size = slider_.stops()[stop].shape().x();
+    for (const auto type : {QEvent::MouseButtonPress, QEvent::MouseButtonRelease}) {
+      QMouseEvent event(type, at, slider_.mapToGlobal(at), Qt::LeftButton, type == QEvent::MouseButtonPress ? Qt::LeftButton : Qt::NoButton, {});
+      QCoreApplication::sendEvent(&slider_, &event);
+    }
+  }
+
+  /// Waits until a label has a figure for a block size, and the window has been drawn with it.
+  void awaitFigure(const char* labelName, int size) {
     const auto* label = window_.findChild<QLabel*>(labelName);
     const auto* box = window_.findChild<QSpinBox*>("boxX");
-    const std::int64_t startNs = engine::nowNs();
-    QMouseEvent event(type, at, slider_.mapToGlobal(at), Qt::LeftButton,
-                      type == QEvent::MouseButtonPress ? Qt::LeftButton : Qt::NoButton, {});
-    QCoreApplication::sendEvent(&slider_, &event);
     await([&] { return box->value() == size && label->text().front().isDigit(); }, "slider's answer");
     await([&, before = swaps_] { return swaps_ > before; }, "slider's answer");
-    return 1e3 * engine::secondsSince(startNs);
   }
 
   void moveSlider() {
     const views::RunModel& model = window_.model();
+    const auto hasCounters = [&] { return model.isGpu() && model.recording().whyNoCounters().empty(); };
+    await([&] { return !hasCounters() || window_.findChild<QLabel*>("kernelAchieved")->text().front().isDigit(); }, "first counters");
     std::vector<double> toTime;
     std::vector<double> toCounters;
     const int first = slider_.value();
     for (int stop = slider_.maximum(); stop >= 0; --stop) {
       const wire::ShapeOption option = slider_.stops()[stop];
       if (stop == first || !option.refusal().empty() || option.shape().x() < 32) continue;
-      toTime.push_back(answerMs(QEvent::MouseButtonPress, stop, "kernelTime"));
-      const bool hasCounters = model.isGpu() && model.recording().whyNoCounters().empty();
-      const double releaseMs =
-          answerMs(QEvent::MouseButtonRelease, stop, hasCounters ? "kernelAchieved" : "kernelTime");
-      if (hasCounters) toCounters.push_back(toTime.back() + releaseMs);
       runUntil([] { return false; }, 0.15);
+      const std::int64_t startNs = engine::nowNs();
+      click(stop);
+      awaitFigure("kernelTime", option.shape().x());
+      toTime.push_back(1e3 * engine::secondsSince(startNs));
+      if (!hasCounters()) continue;
+      awaitFigure("kernelAchieved", option.shape().x());
+      toCounters.push_back(1e3 * engine::secondsSince(startNs));
     }
     for (auto& [name, times] :
          {std::pair{"slider to kernel time", toTime}, {"slider to achieved occupancy", toCounters}}) {

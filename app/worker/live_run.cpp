@@ -92,7 +92,8 @@ double LiveRun::work(const std::function<bool()>& interrupted) {
       play();  // A step that is due times the new shape as well as a trial would.
     }
   } else if (toMeasure_) {
-    sender_.send(session_.measure(*std::exchange(toMeasure_, std::nullopt)));
+    session_.measure(*std::exchange(toMeasure_, std::nullopt),
+                     [this](const wire::Record& record) { sender_.send(record); });
     sender_.send(session_.takeActivity());
   } else if (singleSteps_ > 0) {
     --singleSteps_;

@@ -61,7 +61,7 @@ void ActivityDecoder::addDeviceWork(const Record& record, std::uint32_t type, st
   const std::uint32_t stream = record.streamId;
   const auto [entry, isNew] = streamTracks_.try_emplace(stream);
   if (isNew)
-    entry->second = builder_.track(names_.device, "Stream " + std::to_string(stream), 2 + static_cast<int>(stream));
+    entry->second = builder_.track(names_.device, "Stream " + std::to_string(stream), 3 + static_cast<int>(stream));
   deviceWork_.push_back({entry->second, type, static_cast<std::int64_t>(record.start),
                          static_cast<std::int64_t>(record.end), 0, record.correlationId, bytes});
 }
@@ -109,10 +109,19 @@ void ActivityDecoder::finish() {
     call.track = callTrack;
     builder_.add(call);
   }
+  std::map<std::int64_t, TimeSpan> stepsOnDevice;
   for (Event& work : deviceWork_) {
     const auto call = std::ranges::lower_bound(calls_, work.correlation, {}, &Event::correlation);
     if (call != calls_.end() && call->correlation == work.correlation) work.step = call->step;
     builder_.add(work);
+    if (work.step == 0) continue;
+    TimeSpan& span = stepsOnDevice.try_emplace(work.step, TimeSpan{work.startNs, work.endNs}).first->second;
+    span = {std::min(span.startNs, work.startNs), std::max(span.endNs, work.endNs)};
+  }
+  // The device runs behind the host, so each step is drawn a second time where its work really ran.
+  for (const auto& [step, span] : stepsOnDevice) {
+    builder_.add({builder_.track(names_.device, "Steps", 2), builder_.type(wire::EventType::RANGE, kStepRangeName),
+                  span.startNs, span.endNs, step});
   }
   ranges_.clear();
   calls_.clear();

@@ -64,7 +64,7 @@ class Measurement final : private engine::LaunchObserver {
   }
   ~Measurement() override { executor_.observe(nullptr); }
 
-  std::vector<wire::KernelCounters> results() {
+  wire::Counters results() {
     if (isRunning_) stop();
     ISOBAR_CUPTI_WITH(cuptiRangeProfilerDecodeData, CUpti_RangeProfiler_DecodeData_Params,
                       .pRangeProfilerObject = profiler_.get());
@@ -73,12 +73,12 @@ class Measurement final : private engine::LaunchObserver {
                           .pCounterDataImage = data_.data(), .counterDataImageSize = data_.size());
     if (info.numTotalRanges != launches_.size()) throw engine::RunError("CUPTI did not measure every launch.");
 
-    std::vector<wire::KernelCounters> all;
+    wire::Counters all;
     for (std::size_t range = 0; range < launches_.size(); ++range) {
       const engine::Kernel* kernel = launches_[range];
       if (std::ranges::find(launches_, kernel) != launches_.begin() + static_cast<std::ptrdiff_t>(range)) continue;
       const auto [occupancy, bytes, duration] = plan_.evaluate(data_, range);
-      wire::KernelCounters& counters = all.emplace_back();
+      wire::KernelCounters& counters = *all.add_kernels();
       counters.set_kernel(kernel->spec.name);
       counters.mutable_shape()->set_x(kernel->shape.x);
       counters.mutable_shape()->set_y(kernel->shape.y);
@@ -122,12 +122,12 @@ class Measurement final : private engine::LaunchObserver {
 
 void prepareCounters(const engine::Device& device) { planFor(device); }
 
-std::vector<wire::KernelCounters> measureCounters(engine::Executor& executor, const engine::Kernel* only,
-                                                  const std::function<void()>& step) {
+void measureCounters(engine::Executor& executor, const engine::Kernel* only, const std::function<void()>& step,
+                     const std::function<void(const wire::Counters&)>& deliver) {
   Measurement measurement(executor, planFor(executor.device()).get(), only);
   step();
   executor.synchronize();
-  return measurement.results();
+  deliver(measurement.results());
 }
 
 }  // namespace isobar::profiler

@@ -20,7 +20,8 @@ void prepareCounters(const engine::Device& device);
 
 /// Calls `step` once, and reads the counters of the first launch of `only`, or of each kernel if that is null.
 /// The tracer must be suspended. Throws RunError, with the remedy, where counters are denied.
-std::vector<wire::KernelCounters> measureCounters(engine::Executor& executor, const engine::Kernel* only,
-                                                  const std::function<void()>& step);
+/// The readings are delivered before the range profiler is shut down, which is slow.
+void measureCounters(engine::Executor& executor, const engine::Kernel* only, const std::function<void()>& step,
+                     const std::function<void(const wire::Counters&)>& deliver);
 
 }  // namespace isobar::profiler

@@ -14,8 +14,8 @@ std::unique_ptr<Tracer> makeGpuTracer(const engine::Executor&, ActivityBuilder&)
 
 void prepareCounters(const engine::Device&) { refuse(); }
 
-std::vector<wire::KernelCounters> measureCounters(engine::Executor&, const engine::Kernel*,
-                                                  const std::function<void()>&) {
+void measureCounters(engine::Executor&, const engine::Kernel*, const std::function<void()>&,
+                     const std::function<void(const wire::Counters&)>&) {
   refuse();
 }
 

@@ -114,20 +114,29 @@ void Session::untraced(const std::string& why, const std::function<void()>& work
   builder_.add({builder_.stepTrack(), builder_.type(wire::EventType::GAP, why), start, engine::nowNs()});
 }
 
-wire::Record Session::measure(const std::string& kernel) {
+wire::Record Session::measure(const std::string& kernel, const std::function<void(const wire::Record&)>& early) {
   const engine::Kernel* only = kernel.empty() ? nullptr : &executor_->kernel(kernel);
   wire::Record record;
-  wire::Counters& counters = *record.mutable_counters();
-  counters.set_why_unavailable(executor_->isGpu() ? info_.why_untraced() : "Occupancy and counters need a GPU.");
-  if (!counters.why_unavailable().empty()) return record;
+  const auto deliver = [&](const wire::Counters& counters) {
+    *record.mutable_counters() = counters;
+    if (early) early(record);
+  };
+  const auto refuse = [&](const std::string& why) {
+    wire::Counters none;
+    none.set_why_unavailable(why);
+    deliver(none);
+  };
+  if (!executor_->isGpu() || !info_.why_untraced().empty()) {
+    refuse(executor_->isGpu() ? info_.why_untraced() : "Occupancy and counters need a GPU.");
+    return record;
+  }
   stepAndUndo([&] {
     untraced("Reading counters", [&] {
       try {
-        for (auto& measured : measureCounters(*executor_, only, [&] { workload_->step(step_ + 1); })) {
-          *counters.add_kernels() = std::move(measured);
-        }
+        measureCounters(
+            *executor_, only, [&] { workload_->step(step_ + 1); }, deliver);
       } catch (const engine::RunError& error) {
-        counters.set_why_unavailable(error.what());
+        refuse(error.what());
       }
     });
   });

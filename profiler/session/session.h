@@ -50,8 +50,8 @@ class Session {
   /// Traces the next step and undoes it.
   void trialStep();
   /// Counters of one kernel, or of all for an empty name, from a step that is then undone. Where there are none,
-  /// the record says why.
-  wire::Record measure(const std::string& kernel);
+  /// the record says why. `early` gets it as soon as it is known, before tracing has been restored.
+  wire::Record measure(const std::string& kernel, const std::function<void(const wire::Record&)>& early = {});
 
   /// Makes the state that of `step`, up to `furthestStep()`, recomputing from a checkpoint if need be. Returns false if
   /// it stopped short because `abandon` said so; another call goes on from there.

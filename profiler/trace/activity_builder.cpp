@@ -37,11 +37,14 @@ std::uint32_t ActivityBuilder::type(wire::EventType::Kind kind, const std::strin
 
 void ActivityBuilder::addTotals() {
   std::map<std::uint32_t, Tally> tallies;
+  std::map<std::uint32_t, std::vector<std::uint64_t>> launches;
   wire::StepTotal* step = nullptr;
   for (const Event& event : events_) {
     const auto duration = static_cast<std::uint64_t>(event.durationNs());
     tallies[event.type].add({1, duration, duration, duration, event.bytes});
-    if (event.step == 0 || !typeIsKernel_[event.type]) continue;
+    if (!typeIsKernel_[event.type]) continue;
+    launches[event.type].push_back(duration);
+    if (event.step == 0) continue;
     if (!step || step->step() != event.step) {
       step = pending_.add_steps();
       step->set_step(event.step);
@@ -51,7 +54,10 @@ void ActivityBuilder::addTotals() {
     step->set_end_ns(std::max<std::int64_t>(step->end_ns(), event.endNs - originNs_));
     step->set_kernel_ns(step->kernel_ns() + duration);
   }
-  for (const auto& [id, tally] : tallies) *pending_.add_totals() = tally.toWire(id);
+  for (auto& [id, tally] : tallies) {
+    tally.recentNs = std::move(launches[id]);
+    *pending_.add_totals() = tally.toWire(id);
+  }
 }
 
 wire::Activity ActivityBuilder::take() {

@@ -6,7 +6,6 @@
 #include "engine/core/error.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/trace/activity_builder.h"
-#include "profiler/trace/tracer.h"
 
 namespace isobar::profiler {
 namespace {
@@ -82,14 +81,26 @@ void Recording::addActivity(const wire::Activity& activity) {
     steps_.add({total.step(), total.count(), {total.start_ns(), total.end_ns()}, total.kernel_ns()});
     latestWork_ = steps_.runs().back().span;
   }
-  std::optional<TimeSpan> trial;
-  for (const Event& event : unpackEvents(activity.events())) {
-    events_.add(event);
-    const wire::EventType& type = totals_.types()[event.type];
-    if (type.kind() == wire::EventType::RANGE && type.name() == kTrialRangeName) trial = {event.startNs, event.endNs};
-    if (trial && type.kind() == wire::EventType::KERNEL) trial->endNs = std::max(trial->endNs, event.endNs);
+  const std::vector<Event> events = unpackEvents(activity.events());
+  for (const Event& event : events) events_.add(event);
+
+  // The latest work is the last step or trial that the host began, from its first kernel to its last.
+  const auto kindOf = [this](const Event& event) { return totals_.types()[event.type].kind(); };
+  const auto isRange = [&](const Event& event) { return kindOf(event) == wire::EventType::RANGE; };
+  const auto last = std::find_if(events.rbegin(), events.rend(), isRange);
+  if (last == events.rend()) return;
+  const auto begun = std::find_if(events.begin(), events.end(), [&](const Event& event) {
+    return isRange(event) && event.step == last->step && (event.step > 0 || &event == &*last);
+  });
+  std::optional<TimeSpan> work;
+  for (auto event = begun; event != events.end(); ++event) {
+    if (kindOf(*event) != wire::EventType::KERNEL || event->step != last->step) continue;
+    work = {work ? work->startNs : event->startNs, event->endNs};
   }
-  if (trial && (!latestWork_ || trial->startNs > latestWork_->startNs)) latestWork_ = trial;
+  if (!work) return;
+  // The calls that launched it belong in the picture too, unless they were made long before.
+  if (work->startNs - begun->startNs < work->endNs - work->startNs) work->startNs = begun->startNs;
+  if (!latestWork_ || work->endNs >= latestWork_->endNs) latestWork_ = work;
 }
 
 void Recording::addFrame(wire::FieldFrame frame) {

@@ -30,6 +30,16 @@ void Tally::add(const Tally& other) {
   minNs = std::min(minNs, other.minNs);
   maxNs = std::max(maxNs, other.maxNs);
   bytes += other.bytes;
+  recentNs.insert(recentNs.end(), other.recentNs.begin(), other.recentNs.end());
+  if (recentNs.size() > kRecent) recentNs.erase(recentNs.begin(), recentNs.end() - kRecent);
+}
+
+double Tally::typicalNs() const {
+  if (recentNs.empty()) return 0;
+  std::vector<std::uint64_t> sorted = recentNs;
+  const auto middle = sorted.begin() + (std::ssize(sorted) - 1) / 2;
+  std::ranges::nth_element(sorted, middle);
+  return static_cast<double>(*middle);
 }
 
 wire::TypeTotal Tally::toWire(std::uint32_t type) const {
@@ -40,6 +50,8 @@ wire::TypeTotal Tally::toWire(std::uint32_t type) const {
   total.set_min_ns(minNs);
   total.set_max_ns(maxNs);
   total.set_bytes(bytes);
+  total.mutable_recent_ns()->Add(recentNs.end() - std::min<std::ptrdiff_t>(std::ssize(recentNs), kRecent),
+                                 recentNs.end());
   return total;
 }
 
@@ -49,7 +61,12 @@ void Totals::add(const wire::Activity& activity) {
   types_.insert(types_.end(), activity.new_types().begin(), activity.new_types().end());
   tallies_.resize(types_.size());
   for (const wire::TypeTotal& total : activity.totals()) {
-    tallies_[total.type()].add({total.count(), total.total_ns(), total.min_ns(), total.max_ns(), total.bytes()});
+    tallies_[total.type()].add({total.count(),
+                                total.total_ns(),
+                                total.min_ns(),
+                                total.max_ns(),
+                                total.bytes(),
+                                {total.recent_ns().begin(), total.recent_ns().end()}});
   }
   for (const wire::StepTotal& step : activity.steps()) steps_ += step.count();
   recordsLost_ += activity.records_lost();

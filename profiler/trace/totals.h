@@ -16,8 +16,14 @@ struct Tally {
   std::uint64_t minNs = std::numeric_limits<std::uint64_t>::max();
   std::uint64_t maxNs = 0;
   std::uint64_t bytes = 0;
+  std::vector<std::uint64_t> recentNs;  ///< The latest durations, oldest first; kept for kernels only.
+
+  static constexpr std::size_t kRecent = 127;
 
   void add(const Tally& other);
+  /// The median of the recent durations, or 0. Unlike the mean, it ignores launches that were interrupted, as they
+  /// are whenever the same GPU or cores draw the window.
+  double typicalNs() const;
   wire::TypeTotal toWire(std::uint32_t type) const;
   double meanNs() const { return count == 0 ? 0 : static_cast<double>(totalNs) / static_cast<double>(count); }
 };

@@ -163,6 +163,18 @@ TEST(Activity, EventsSurvivePackingAndTotalsMatchThem) {
   EXPECT_EQ(totals.eventsOmitted(), 500);
 }
 
+TEST(Activity, TheTypicalTimeIgnoresInterruptionsAndTheDistantPast) {
+  ActivityBuilder builder;
+  Totals totals;
+  for (std::int64_t i = 0; i < 1000; ++i) {
+    const std::int64_t duration = i < 800 ? 7 : i % 5 == 0 ? 9000 : 100;
+    builder.add({builder.stepTrack(), builder.type(wire::EventType::KERNEL, "k"), 10000 * i, 10000 * i + duration});
+    if (i % 300 == 99) totals.add(builder.take());
+  }
+  EXPECT_EQ(totals.ofType(0).typicalNs(), 100);
+  EXPECT_EQ(totals.ofType(0).recentNs.size(), Tally::kRecent);
+}
+
 TEST(Activity, InconsistentColumnsAreRefused) {
   ActivityBuilder builder;
   builder.add({builder.stepTrack(), builder.type(wire::EventType::RANGE, "Step"), 1, 2});

@@ -38,10 +38,10 @@ TEST_P(Profiling, RecordsEveryLaunchInItsStep) {
   Totals totals;
   totals.add(activity);
   EXPECT_EQ(totals.ofKind(wire::EventType::KERNEL).count, 7 * kLaunchesPerStep);
-  EXPECT_EQ(totals.ofKind(wire::EventType::RANGE).count, 7);
   EXPECT_EQ(totals.recordsLost(), 0);
   EXPECT_EQ(totals.kernels().size(), 9);
   const bool isGpu = session.executor().isGpu();
+  EXPECT_EQ(totals.ofKind(wire::EventType::RANGE).count, isGpu ? 14 : 7);  // On a GPU, once on each side.
   EXPECT_GE(totals.ofKind(isGpu ? wire::EventType::API_CALL : wire::EventType::THREAD_SPAN).count,
             7 * kLaunchesPerStep);
   EXPECT_EQ(totals.ofKind(wire::EventType::COPY).count > 0, isGpu);

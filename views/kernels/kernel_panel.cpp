@@ -94,8 +94,8 @@ QLayout* KernelPanel::makeFigures() {
     figures_->addRow(plainLabel(Voice::Quiet, label), value);
     return value;
   };
-  time_ =
-      addRow(tr("Time"), "kernelTime", tr("The mean of the launches at this size, beside that at the default size."));
+  time_ = addRow(tr("Time"), "kernelTime",
+                 tr("The median of the latest launches at this size, beside that at the default size."));
   launch_ =
       addRow(tr("Launch"), "kernelLaunch",
              tr("How the work is divided: on a GPU, the grid, then registers a thread and shared memory a block."));
@@ -153,11 +153,11 @@ void KernelPanel::showFigures() {
   const profiler::Recording& recording = model_.recording();
   const wire::ShapeOption& current = kernel->current();
 
-  const double meanNs = recording.launches(kernel->name(), current.shape()).meanNs();
-  const double defaultNs = recording.launches(kernel->name(), kernel->default_shape()).meanNs();
-  QString time = meanNs > 0 ? durationLabel(meanNs) : "–";
-  if (meanNs > 0 && defaultNs > 0 && !profiler::sameShape(current.shape(), kernel->default_shape())) {
-    time = tr("%1, %2× the default's time").arg(time).arg(meanNs / defaultNs, 0, 'f', 2);
+  const double typicalNs = recording.launches(kernel->name(), current.shape()).typicalNs();
+  const double defaultNs = recording.launches(kernel->name(), kernel->default_shape()).typicalNs();
+  QString time = typicalNs > 0 ? durationLabel(typicalNs) : "–";
+  if (typicalNs > 0 && defaultNs > 0 && !profiler::sameShape(current.shape(), kernel->default_shape())) {
+    time = tr("%1, %2× the default's time").arg(time).arg(typicalNs / defaultNs, 0, 'f', 2);
   }
   time_->setText(time);
   launch_->setText(

@@ -23,14 +23,15 @@ void KernelTableModel::refresh() {
   std::vector<double> weights;  // What each kernel would have taken, had it always had its present shape.
   for (const wire::KernelInfo& kernel : recording.kernels()) {
     const wire::ShapeOption& current = kernel.current();
-    const double meanNs = recording.launches(kernel.name(), current.shape()).meanNs();
+    const double typicalNs = recording.launches(kernel.name(), current.shape()).typicalNs();
     const wire::KernelCounters* counters = recording.counters(kernel.name(), current.shape());
     const QString achieved = counters ? QString::number(100 * counters->achieved_occupancy(), 'f', 0) : "–";
-    weights.push_back(meanNs * static_cast<double>(launches[kernel.name()]));
+    weights.push_back(typicalNs * static_cast<double>(launches[kernel.name()]));
     rows.push_back(
-        {{text(kernel.name()), shapeLabel(current.shape()), "–", meanNs > 0 ? durationLabel(meanNs) : "–",
+        {{text(kernel.name()), shapeLabel(current.shape()), "–", typicalNs > 0 ? durationLabel(typicalNs) : "–",
           current.has_occupancy() ? achieved + "/" + percentLabel(current.occupancy()) : "",
-          meanNs > 0 ? QString::number(kernel.bytes() / meanNs, 'f', kernel.bytes() < 100 * meanNs ? 1 : 0) : "–"},
+          typicalNs > 0 ? QString::number(kernel.bytes() / typicalNs, 'f', kernel.bytes() < 100 * typicalNs ? 1 : 0)
+                        : "–"},
          text(kernel.summary()),
          kernelColour(recording, kernel.name())});
   }
@@ -70,7 +71,7 @@ QVariant KernelTableModel::headerData(int section, Qt::Orientation orientation, 
       tr("The kernels of a step."),
       model_.isGpu() ? tr("Threads in a block.") : tr("Items that a CPU thread takes at a time."),
       tr("Of a step's kernel time, at the present sizes."),
-      tr("Mean of the launches at this size. %1.").arg(model_.provenance()),
+      tr("Median of the latest launches at this size. %1.").arg(model_.provenance()),
       tr("Achieved occupancy, from the GPU's counters, then theoretical occupancy, calculated."),
       tr("The fewest bytes that a launch must read and write (calculated), over its measured time. Caches can lift "
          "this above the memory's bandwidth.")}[section]);

@@ -61,8 +61,8 @@ class ShapePlot final : public ThemedPlot {
       if (const auto* counters = recording.counters(kernel.name(), option.shape()))
         achieved_->addData(x, 100 * counters->achieved_occupancy());
       if (const profiler::Tally tally = recording.launches(kernel.name(), option.shape()); tally.count > 0) {
-        time_->addData(x, tally.meanNs());
-        slowestNs = std::max(slowestNs, tally.meanNs());
+        time_->addData(x, tally.typicalNs());
+        slowestNs = std::max(slowestNs, tally.typicalNs());
       }
     }
     const bool inMilliseconds = slowestNs >= 1e6;
@@ -124,7 +124,7 @@ class ShapePlot final : public ThemedPlot {
     theoretical_->setName(tr("Theoretical (calculated)"));
     achieved_->setName(tr("Achieved (%1)").arg(source));
     time_->setName(model_.isGpu() ? tr("Time (%1)").arg(source)
-                                  : tr("Mean time of a launch at each size tried (%1)").arg(source));
+                                  : tr("Time of a launch at each size tried (%1)").arg(source));
     legend->clearItems();
     for (QCPGraph* graph : {theoretical_, achieved_, time_}) {
       if (model_.isGpu() || graph == time_) graph->addToLegend();

@@ -43,7 +43,7 @@ void LaneLayer::arrange() {
   const double room = mParentPlot->height() - axisHeight - 4;
   const double headingHeight = metrics.height() + 8;
   const double share = (room - headings * headingHeight) / std::max<double>(1, std::ssize(rows_) - headings);
-  const double laneHeight = std::floor(std::clamp(share, 0.85 * metrics.height(), 3.6 * metrics.height()));
+  const double laneHeight = std::floor(std::clamp(share, 0.85 * metrics.height(), 4.5 * metrics.height()));
   contentHeight_ = 0;
   for (Row& row : rows_) {
     row.top = contentHeight_;

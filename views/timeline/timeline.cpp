@@ -55,8 +55,8 @@ class TimelinePlot final : public ThemedPlot {
   void refresh() override {
     if (const auto work = model_.recording().latestWork(); work && follow->isChecked()) {
       // The scale holds still unless the step no longer suits it, so that a faster kernel looks shorter.
-      const double needed = std::max(1.1 * static_cast<double>(work->endNs - work->startNs), kNarrowestNs);
-      if (needed > followedNs_ || needed < 0.5 * followedNs_) followedNs_ = 1.1 * needed;
+      const double needed = std::max(1.08 * static_cast<double>(work->endNs - work->startNs), kNarrowestNs);
+      if (needed > followedNs_ || needed < 0.75 * followedNs_) followedNs_ = 1.05 * needed;
       xAxis->setRange(work->startNs - 0.04 * followedNs_, followedNs_, Qt::AlignLeft);
       ticker_->setTickOrigin(work->startNs);
     } else {
