@@ -72,7 +72,8 @@ class WindowBench : public QObject {
   void click(int stop) {
     const QPointF at = slider_.positionOf(stop);
     for (const auto type : {QEvent::MouseButtonPress, QEvent::MouseButtonRelease}) {
-      QMouseEvent event(type, at, slider_.mapToGlobal(at), Qt::LeftButton, type == QEvent::MouseButtonPress ? Qt::LeftButton : Qt::NoButton, {});
+      QMouseEvent event(type, at, slider_.mapToGlobal(at), Qt::LeftButton,
+                        type == QEvent::MouseButtonPress ? Qt::LeftButton : Qt::NoButton, {});
       QCoreApplication::sendEvent(&slider_, &event);
     }
   }
@@ -88,7 +89,8 @@ class WindowBench : public QObject {
   void moveSlider() {
     const views::RunModel& model = window_.model();
     const auto hasCounters = [&] { return model.isGpu() && model.recording().whyNoCounters().empty(); };
-    await([&] { return !hasCounters() || window_.findChild<QLabel*>("kernelAchieved")->text().front().isDigit(); }, "first counters");
+    await([&] { return !hasCounters() || window_.findChild<QLabel*>("kernelAchieved")->text().front().isDigit(); },
+          "first counters");
     std::vector<double> toTime;
     std::vector<double> toCounters;
     const int first = slider_.value();

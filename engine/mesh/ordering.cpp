@@ -29,7 +29,7 @@ std::uint64_t curveKey(Vector3 point) {
   const auto axis = std::ranges::max_element(p, {}, [](double v) { return std::abs(v); }) - p.begin();
   const auto onFace = [&](int other) {
     const double angle = std::atan(p[(axis + other) % 3] / std::abs(p[axis]));
-    return static_cast<std::uint32_t>((angle / (90 * kDegree) + 0.5) * ((1 << kBits) - 1) + 0.5);
+    return static_cast<std::uint32_t>(std::lround((angle / (90 * kDegree) + 0.5) * ((1 << kBits) - 1)));
   };
   const std::uint64_t face = axis + (p[axis] < 0 ? 3 : 0);
   return face << (2 * kBits) | hilbertDistance(onFace(1), onFace(2));

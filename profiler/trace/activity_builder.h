@@ -20,7 +20,7 @@ struct LaunchShape {
   int registers = 0;
   std::uint64_t sharedBytes = 0;
 
-  auto operator<=>(const LaunchShape&) const = default;
+  auto operator<=>(const LaunchShape&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Gathers events in any order and turns them into Activity records, numbering tracks and types as they first appear.

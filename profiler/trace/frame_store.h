@@ -12,7 +12,7 @@ struct SliceId {
   int field = 0;
   int level = 0;
 
-  auto operator<=>(const SliceId&) const = default;
+  auto operator<=>(const SliceId&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// The field frames of a recording, by slice and step.

@@ -159,6 +159,25 @@ TEST_F(RecordedRun, SavedAndOpenedItIsTheSame) {
   for (std::size_t i = 0; i < launches.size(); ++i) ASSERT_EQ(opened.events().lanes(0).front()[i], launches[i]);
 }
 
+TEST(StoredCapture, OneOfFormatVersion1OpensWhole) {
+  Recording opened;
+  const CaptureEnd end = readCapture(ISOBAR_STORED_CAPTURES "/version-1.isobar", [&](wire::Record&& record, double) {
+    return opened.apply(std::move(record)), true;
+  });
+  EXPECT_EQ(end, CaptureEnd::Whole);
+  EXPECT_EQ(opened.run().title(), "baroclinic-wave, NXP 3, 10 levels, fp32");
+  EXPECT_EQ(opened.run().device().architecture(), "9.0");
+  EXPECT_EQ(opened.mesh()->cell_sides_size(), 92);
+  EXPECT_EQ(opened.totals().steps(), 4);
+  EXPECT_EQ(opened.frames().slices().size(), 2);
+  EXPECT_NEAR(opened.frames().nearest({1, 0}, 4)->values(0), 1000, 5);
+  const wire::Shape& shape = opened.kernel("columnSolve")->current().shape();
+  EXPECT_EQ(opened.launches("columnSolve", shape).count, 12);
+  EXPECT_GT(opened.launches("columnSolve", shape).typicalNs(), 0);
+  EXPECT_GT(opened.counters("columnSolve", shape)->achieved_occupancy(), 0);
+  EXPECT_GT(opened.events().size(), 2 * 4 * 19);
+}
+
 TEST_F(RecordedRun, RecordsThatContradictItAreRefused) {
   const auto applying = [&](auto spoil) {
     wire::Record record = records[records.size() - 2];

@@ -66,12 +66,9 @@ Globe::Globe() : scene_(std::make_unique<Scene>()) {
   setCursor(Qt::OpenHandCursor);
   scene_->window->SetReadyForRendering(false);
   scene_->window->SetFrameBlitModeToBlitToCurrent();
-  rest_.setSingleShot(true);
-  rest_.setInterval(300);
-  connect(&rest_, &QTimer::timeout, this, [this] {
-    isAtRest_ = true;
-    update();
-  });
+  moving_.setSingleShot(true);
+  moving_.setInterval(250);
+  connect(&moving_, &QTimer::timeout, this, qOverload<>(&QWidget::update));
   scene_->window->AddRenderer(scene_->renderer);
   scene_->renderer->SetBackgroundAlpha(1);
   scene_->renderer->GetCullers()->RemoveAllItems();  // They would reorder the actors.
@@ -98,6 +95,11 @@ void Globe::setField(const std::shared_ptr<const wire::Mesh>& mesh,
   scale_ = scale;
   scene_->surface.setFrame(frame, scale);
   scene_->surface.actor()->SetVisibility(frame != nullptr);
+  redrawMoved();
+}
+
+void Globe::redrawMoved() {
+  if (isDrawnByCpu_) moving_.start();
   update();
 }
 
@@ -132,10 +134,7 @@ void Globe::paintGL() {
   vtkGenericOpenGLRenderWindow& window = *scene_->window;
   const QSize pixels = size() * devicePixelRatioF();
   window.SetSize(pixels.width(), pixels.height());
-  // Smooth lines halve a CPU's frame rate, so there they wait until the picture has stopped moving.
-  const bool isSmooth = !isDrawnByCpu_ || std::exchange(isAtRest_, false);
-  if (!isSmooth) rest_.start();
-  window.SetMultiSamples(isSmooth ? 4 : 0);
+  window.SetMultiSamples(!isSmooth() ? 0 : isDrawnByCpu_ ? 4 : 8);
   window.GetState()->Reset();  // Qt has used the context since VTK last did.
   window.GetState()->Push();
   window.GetState()->vtkglDepthFunc(GL_LEQUAL);
@@ -149,7 +148,7 @@ void Globe::turn(QPointF degrees, double zoomFactor) {
   viewpoint_.longitude += degrees.x();
   viewpoint_.latitude = std::clamp(viewpoint_.latitude + degrees.y(), -90.0, 90.0);
   viewpoint_.zoom = std::clamp(viewpoint_.zoom * zoomFactor, 0.7, 40.0);
-  update();
+  redrawMoved();
 }
 
 void Globe::mousePressEvent(QMouseEvent* event) { pointer_ = event->position(); }
@@ -163,7 +162,7 @@ void Globe::mouseMoveEvent(QMouseEvent* event) {
 
 void Globe::mouseDoubleClickEvent(QMouseEvent*) {
   viewpoint_ = {};
-  update();
+  redrawMoved();
 }
 
 void Globe::wheelEvent(QWheelEvent* event) { turn({}, std::pow(1.2, event->angleDelta().y() / 120.0)); }

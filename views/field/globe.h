@@ -32,6 +32,9 @@ class Globe final : public QOpenGLWidget {
   /// Known once the globe has been drawn.
   bool isDrawnByCpu() const { return isDrawnByCpu_; }
 
+  /// Smooth lines halve a CPU's frame rate, so there they wait until the picture has stopped moving.
+  bool isSmooth() const { return !isDrawnByCpu_ || !moving_.isActive(); }
+
  private:
   struct Scene;
   struct Viewpoint {
@@ -49,6 +52,7 @@ class Globe final : public QOpenGLWidget {
   void keyPressEvent(QKeyEvent* event) override;
   void turn(QPointF degrees, double zoomFactor = 1);
   void aimCamera();
+  void redrawMoved();
 
   std::unique_ptr<Scene> scene_;
   std::shared_ptr<const wire::Mesh> mesh_;
@@ -57,8 +61,7 @@ class Globe final : public QOpenGLWidget {
   Viewpoint viewpoint_;
   QPointF pointer_;
   bool isDrawnByCpu_ = false;
-  bool isAtRest_ = false;
-  QTimer rest_;
+  QTimer moving_;
 };
 
 }  // namespace isobar::views

@@ -32,7 +32,7 @@ TEST_F(Window, TheGlobeShowsTheFieldInTheColoursOfItsBar) {
   int coast = 0;
   for (int x = picture.width() / 4; x < picture.width() * 3 / 4; ++x) {
     for (int y = 0; y < radius / 2; ++y)
-      coast += picture.pixelColor(x, picture.height() / 2 + y).lightness() < 90 ? 1 : 0;
+      coast += picture.pixelColor(x, picture.height() / 2 + y).lightness() < 125 ? 1 : 0;
   }
   EXPECT_GT(coast, 100);
 }

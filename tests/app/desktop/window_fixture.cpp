@@ -2,9 +2,8 @@
 
 #include <qcustomplot.h>
 
-#include <QOpenGLWidget>
-
 #include "app/desktop/application.h"
+#include "views/field/globe.h"
 #include "views/style/theme.h"
 
 namespace isobar::tests {
@@ -118,9 +117,9 @@ void Window::useFileDialog(Qt::Key shortcut, const std::filesystem::path& path) 
 
 QImage Window::globe() const {
   QCoreApplication::sendPostedEvents();  // So that the layout has settled.
-  // Two grabs in a row: on a CPU the first might be the smoothed picture that is drawn at rest.
-  find<QOpenGLWidget>("globe")->grabFramebuffer();
-  return find<QOpenGLWidget>("globe")->grabFramebuffer();
+  auto* view = static_cast<views::Globe*>(find<QOpenGLWidget>("globe"));
+  app::runUntil([view] { return view->isSmooth(); }, 30);
+  return view->grabFramebuffer();
 }
 
 QPoint Window::markInTimeline(QColor colour) const {
