@@ -1,7 +1,7 @@
 add_subdirectory(capture)
 add_subdirectory(trace)
 
-isobar_library(isobar_occupancy SOURCES occupancy/occupancy.cpp PUBLIC isobar_core)
+isobar_library(isobar_occupancy SOURCES occupancy/architecture.cpp occupancy/occupancy.cpp PUBLIC isobar_core)
 
 if(ISOBAR_HAS_CUDA)
   isobar_library(isobar_cupti
