@@ -75,22 +75,54 @@ void statsCommand(const std::string& path, bool json) {
   report.print(json);
 }
 
+namespace {
+
+/// What the sources leave open about the limits that a result rests on; empty when nothing.
+std::string doubtSentence(profiler::Doubt doubt) {
+  switch (doubt) {
+    case profiler::Doubt::RegistersPerBlock:
+      return "That one block may take all 65536 registers is unconfirmed; one source allows it 32768.";
+    case profiler::Doubt::BlocksAndShared:
+      return "This takes 24 blocks and 100 KiB from NVIDIA's headers; its tuning guide gives 32 and 128 KB.";
+    case profiler::Doubt::SharedUnit:
+      return "That LDS is given out in units of 512 bytes is unconfirmed.";
+    case profiler::Doubt::None:
+      break;
+  }
+  return {};
+}
+
+}  // namespace
+
 void occupancyCommand(const OccupancyOptions& options, bool json) {
   const profiler::Architecture& sm = profiler::architecture(options.architecture);
   const profiler::Occupancy result =
       profiler::theoreticalOccupancy(sm, {options.block, options.registers, options.shared});
-  std::string limiter(profiler::limiterName(result.limiter));
   Report report;
-  report.json = {{"architecture", sm.name()},
-                 {"blocks_per_sm", result.blocksPerSm},
-                 {"warps_per_sm", result.warpsPerSm},
-                 {"occupancy", result.fraction},
-                 {"limited_by", limiter}};
-  std::ranges::replace(limiter, '_', ' ');
-  report.addLine(fmt::format("Calculated for compute capability {}: {:.1f}% occupancy, limited by {}.", sm.name(),
-                             100 * result.fraction, limiter));
-  report.addLine(fmt::format("A multiprocessor holds {} such block{}: {} of its {} warps.", result.blocksPerSm,
-                             result.blocksPerSm == 1 ? "" : "s", result.warpsPerSm, sm.warps));
+  report.json = {{"architecture", sm.name()},           {"family", sm.family},
+                 {"blocks_per_sm", result.blocksPerSm}, {"warps_per_sm", result.warpsPerSm},
+                 {"occupancy", result.fraction},        {"limited_by", profiler::limiterName(result.limiter)}};
+  const auto names = sm.isAmd() ? std::array{"waves", "VGPRs", "LDS", "workgroups"}
+                                : std::array{"warps", "registers", "shared memory", "blocks"};
+  std::string limits;
+  for (std::size_t resource = 0; resource < names.size(); ++resource) {
+    const std::optional<int> blocks = result.resources[resource].blocks;
+    auto& entry = report.json["limits"][std::string(profiler::limiterName(static_cast<profiler::Limiter>(resource)))];
+    if (!blocks) continue;
+    entry = *blocks;
+    limits += fmt::format("{}{} by {}", limits.empty() ? "" : ", ", *blocks, names[resource]);
+  }
+  const char* unit = !sm.isAmd() ? "multiprocessor" : sm.isWorkgroupProcessor ? "workgroup processor" : "compute unit";
+  report.addLine(fmt::format("Calculated for {}: {:.1f}% occupancy, limited by {}.", sm.title(), 100 * result.fraction,
+                             names[static_cast<int>(result.limiter)]));
+  report.addLine(fmt::format("A {} holds {} such {}{}: {} of its {} {}.", unit, result.blocksPerSm,
+                             sm.isAmd() ? "workgroup" : "block", result.blocksPerSm == 1 ? "" : "s", result.warpsPerSm,
+                             sm.warps, names.front()));
+  report.addLine(fmt::format("There is room for {}.", limits));
+  if (const std::string doubt = doubtSentence(sm.doubt); !doubt.empty()) {
+    report.json["unconfirmed"] = doubt;
+    report.addLine(doubt);
+  }
   report.print(json);
 }
 
