@@ -8,7 +8,9 @@ file(COPY ${NATURAL_EARTH_DIR}/ne_110m_land.shp ${NATURAL_EARTH_DIR}/ne_110m_lan
      DESTINATION ${PROJECT_BINARY_DIR}/share/isobar FOLLOW_SYMLINK_CHAIN)
 
 isobar_library(isobar_views
-  SOURCES field/coastlines.cpp field/colour_bar.cpp field/colour_scale.cpp field/field_panel.cpp
+  SOURCES calculator/calculator.cpp calculator/generation_panel.cpp calculator/multiprocessor_painter.cpp
+          calculator/multiprocessor_view.cpp calculator/wording.cpp
+          field/coastlines.cpp field/colour_bar.cpp field/colour_scale.cpp field/field_panel.cpp
           field/field_surface.cpp field/globe.cpp
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
           model/labels.cpp model/run_model.cpp
@@ -16,7 +18,7 @@ isobar_library(isobar_views
           style/theme.cpp
           timeline/lane_layer.cpp timeline/timeline.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
-  PUBLIC isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
+  PUBLIC isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
   PRIVATE QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg PkgConfig::shapelib ${VTK_LIBRARIES})
 set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
 vtk_module_autoinit(TARGETS isobar_views MODULES ${VTK_LIBRARIES})

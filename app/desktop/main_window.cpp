@@ -12,6 +12,7 @@
 #include "app/desktop/run_status.h"
 #include "app/desktop/settings_bar.h"
 #include "app/desktop/transport_bar.h"
+#include "views/calculator/calculator.h"
 #include "views/field/field_panel.h"
 #include "views/kernels/kernel_panel.h"
 #include "views/kernels/kernel_table.h"
@@ -104,6 +105,8 @@ QList<QAction*> MainWindow::addDocks() {
   splitDockWidget(kernels, timeline, Qt::Horizontal);
   splitDockWidget(kernels, selected, Qt::Vertical);
   splitDockWidget(timeline, sizes, Qt::Vertical);
+  tabifyDockWidget(sizes, dock("calculatorDock", tr("Calculator"), views::makeCalculator(model_)));
+  sizes->raise();
   addDockWidget(Qt::BottomDockWidgetArea, log);
   log->hide();
   const int tableWidth = kernels->sizeHint().width();

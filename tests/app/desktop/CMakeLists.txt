@@ -1,4 +1,6 @@
 isobar_test(isobar_window_tests
-  SOURCES files_test.cpp running_test.cpp tuning_test.cpp window_fixture.cpp
+  SOURCES calculator_test.cpp files_test.cpp running_test.cpp tuning_test.cpp window_fixture.cpp
   LIBRARIES isobar_desktop QCustomPlotQt6 Qt6::PrintSupport Qt6::Test)
+set_source_files_properties(calculator_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS ISOBAR_STORED_CAPTURES="${PROJECT_SOURCE_DIR}/tests/profiler/captures")
 add_dependencies(isobar_window_tests isobar-ui)
