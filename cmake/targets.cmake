@@ -47,3 +47,11 @@ function(isobar_vector_source target source)
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${object}>)
   endforeach()
 endfunction()
+
+# Makes the text of FILE available to TARGET as `#include "NAME.inc"`, which yields a string literal.
+function(isobar_embed target name file)
+  file(READ ${file} content)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.inc CONTENT "R\"isobar(@content@)isobar\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
+endfunction()

@@ -1,10 +1,10 @@
 isobar_library(isobar_core
-  SOURCES core/output_file.cpp core/shared_library.cpp core/text.cpp
+  SOURCES core/block_shape.cpp core/output_file.cpp core/shared_library.cpp core/text.cpp core/user_files.cpp
   PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
 
 isobar_library(isobar_exec
-  SOURCES exec/cpu_executor.cpp exec/device.cpp exec/executor.cpp exec/timing.cpp
-  CUDA_SOURCES exec/cuda_executor.cpp
+  SOURCES exec/ceilings.cpp exec/cpu_executor.cpp exec/device.cpp exec/executor.cpp exec/timing.cpp
+  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_helpers.cu
   PUBLIC isobar_core
   PRIVATE OpenMP::OpenMP_CXX)
 
@@ -14,6 +14,7 @@ isobar_library(isobar_mesh
   SOURCES mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/spring_face.cpp
   PUBLIC isobar_core)
 
+add_subdirectory(custom)
 add_subdirectory(fft)
 add_subdirectory(olam)
-isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_fft isobar_olam)
+isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_custom isobar_fft isobar_olam)

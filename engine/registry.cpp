@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include "engine/core/error.h"
+#include "engine/custom/custom.h"
 #include "engine/fft/fft.h"
 #include "engine/olam/olam.h"
 
 namespace isobar::engine {
 
 std::span<const WorkloadType> workloadTypes() {
-  static const std::vector<WorkloadType> kTypes{olam::workloadType(), fft::workloadType()};
+  static const std::vector<WorkloadType> kTypes{olam::workloadType(), fft::workloadType(), custom::workloadType()};
   return kTypes;
 }
 

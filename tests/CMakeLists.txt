@@ -7,7 +7,9 @@ function(isobar_test target)
   add_executable(${target} ${arg_SOURCES})
   isobar_configure(${target})
   target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES 
+                       # No test may see, or change, the user's own tuned shapes.
+                       PROPERTIES TIMEOUT 300 ENVIRONMENT XDG_DATA_HOME=${PROJECT_BINARY_DIR}/test-data)
 endfunction()
 
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

@@ -1,5 +1,6 @@
 find_package(QCustomPlotQt6 REQUIRED)
 find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel RenderingCore RenderingOpenGL2)
+find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 pkg_check_modules(shapelib REQUIRED IMPORTED_TARGET shapelib)
 
 # Natural Earth's land outlines, which are in the public domain. The window looks for them beside its own folder.
@@ -15,10 +16,23 @@ isobar_library(isobar_views
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
           model/labels.cpp model/run_model.cpp
           plots/curve_plots.cpp plots/shape_plot.cpp plots/themed_plot.cpp
+          explain/advice_panel.cpp explain/block_map_panel.cpp explain/counters_panel.cpp explain/measured_panel.cpp
+          explain/roofline.cpp
+          source/code_editor.cpp source/source_panel.cpp
           style/theme.cpp
+          sweep/sweep_chart.cpp sweep/sweep_panel.cpp
           timeline/lane_layer.cpp timeline/timeline.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
   PUBLIC isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
-  PRIVATE QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg PkgConfig::shapelib ${VTK_LIBRARIES})
+  PRIVATE isobar_advice isobar_results ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg PkgConfig::shapelib ${VTK_LIBRARIES})
 set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
+
+# The Source tab shows the built-in kernels' own code.
+set(kernel_sources fft/butterfly.h fft/cpu_kernels.cpp fft/cuda_kernels.cu olam/column.h olam/cpu_kernels.cpp
+    olam/cuda_kernels.cu olam/kernels.h olam/momentum.h olam/operators.h olam/thermodynamics.h olam/view.h)
+list(TRANSFORM kernel_sources REPLACE ".+" "<file alias='engine/\\0'>${PROJECT_SOURCE_DIR}/engine/\\0</file>")
+list(JOIN kernel_sources "\n" kernel_sources)
+file(CONFIGURE OUTPUT sources.qrc CONTENT "<RCC><qresource>\n${kernel_sources}\n</qresource></RCC>\n")
+target_sources(isobar_views PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sources.qrc)
+
 vtk_module_autoinit(TARGETS isobar_views MODULES ${VTK_LIBRARIES})

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
+#include "app/cli/tuning_bench.h"
 #include "engine/core/text.h"
 #include "engine/registry.h"
 #include "profiler/session/describe.h"
@@ -17,7 +18,10 @@ void benchCommand(const std::string& suite, const DeviceOptions& options, bool j
     fmt::print(stderr, "Timing {}...\n", name);
     for (engine::BenchResult& result : measure()) results.push_back(std::move(result));
   };
-  for (const engine::WorkloadType& type : engine::workloadTypes()) run(type.name, [&] { return type.bench(device); });
+  for (const engine::WorkloadType& type : engine::workloadTypes()) {
+    if (type.bench) run(type.name, [&] { return type.bench(device); });
+  }
+  run("tuning", [&] { return benchTuning(device); });
   run("profiler", [&] { return profiler::benchResponse(device, engine::workloadTypes().front()); });
 
   Report report;
@@ -28,8 +32,8 @@ void benchCommand(const std::string& suite, const DeviceOptions& options, bool j
   for (const engine::BenchResult& result : results) {
     Json entry{{"name", result.name}, {"unit", result.unit},  {"ours", result.ours}, {"noise", result.noise},
                {"peer", nullptr},     {"peer_name", nullptr}, {"ratio", nullptr}};
-    rows.push_back(
-        {result.name, engine::numberText(result.ours) + " " + result.unit, fmt::format("{:.1f}%", 100 * result.noise)});
+    rows.push_back({result.name, engine::numberText(result.ours) + " " + result.unit,
+                    result.noise > 0 ? fmt::format("{:.1f}%", 100 * result.noise) : ""});
     if (result.peer > 0) {
       const double ratio = result.higherIsBetter ? result.ours / result.peer : result.peer / result.ours;
       entry.update({{"peer", result.peer}, {"peer_name", result.peerName}, {"ratio", ratio}});

@@ -7,7 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/output_file.h"
 #include "engine/workload/settings.h"
+
+namespace isobar::wire {
+class Start;
+}
 
 namespace isobar::app {
 
@@ -16,17 +21,37 @@ struct DeviceOptions {
   int gpu = 0;
 };
 
-struct RunOptions {
-  std::string workload;
+/// What `run` and `tune` share.
+struct WorkloadOptions {
+  std::string name;
   engine::Settings::Values settings;
   DeviceOptions device;
+  bool counters = false;
+  std::string output;
+  bool force = false;
+
+  wire::Start request() const;
+  engine::Overwrite overwrite() const { return force ? engine::Overwrite::Allow : engine::Overwrite::Refuse; }
+};
+
+struct TuneOptions {
+  std::vector<std::string> kernels;
+  std::vector<std::string> sweep;
+  std::optional<double> budget;
+  bool exhaustive = false;
+  double timeout = 0;
+  bool noStore = false;
+  bool forget = false;
+  std::vector<std::string> exports;
+};
+
+struct RunOptions {
   std::optional<double> days;
   std::optional<std::int64_t> steps;
   std::vector<std::string> blocks;
   bool trace = false;
-  bool counters = false;
-  std::string output;
-  bool force = false;
+  bool explain = false;
+  bool untuned = false;
   std::vector<std::string> fields;
   std::optional<std::int64_t> frameEvery;
 };
@@ -38,11 +63,17 @@ struct OccupancyOptions {
   std::size_t shared = 0;
 };
 
-void runCommand(const RunOptions& options, bool json);
+void runCommand(const WorkloadOptions& workload, const RunOptions& options, bool json);
+void tuneCommand(const WorkloadOptions& workload, const TuneOptions& options, bool json);
+/// Writes a TOML description beside a .cu file.
+void draftCommand(const std::string& source, bool force, bool json);
 void devicesCommand(bool json);
 void statsCommand(const std::string& path, bool json);
 void occupancyCommand(const OccupancyOptions& options, bool json);
 void benchCommand(const std::string& suite, const DeviceOptions& options, bool json);
-void serveCommand();
+void serveCommand(void (*serve)(int input, int output));
+
+/// From now on, the first Ctrl-C or SIGTERM only sets what the returned function reports; a second ends the program.
+bool (*catchInterrupts())();
 
 }  // namespace isobar::app

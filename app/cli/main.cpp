@@ -3,6 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "app/cli/commands.h"
+#include "app/worker/serve.h"
+#include "app/worker/supervisor.h"
 #include "engine/core/error.h"
 #include "engine/core/exit_code.h"
 #include "engine/registry.h"
@@ -29,7 +31,17 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     addCommand(app_, "devices", "List the GPUs and CPU back ends", "isobar devices --json",
                [this] { devicesCommand(json_); });
-    addRun();
+    addForEachWorkload(
+        "run", "Run a workload, and optionally record it", engine::workloadTypes().front().example,
+        [this] { runCommand(workload_, run_, json_); }, &CommandLine::addRunOptions);
+    addForEachWorkload(
+        "tune", "Find a workload's fastest block shapes, and keep them for later runs",
+        "isobar tune olam --nxp 66 --export trials.csv", [this] { tuneCommand(workload_, tune_, json_); },
+        &CommandLine::addTuneOptions);
+    CLI::App& draft = addCommand(app_, "draft", "Write a TOML description from a kernel's signature",
+                                 "isobar draft saxpy.cu", [this] { draftCommand(file_, workload_.force, json_); });
+    draft.add_option("file", file_, "A .cu file; the description goes beside it")->required();
+    draft.add_flag("--force", workload_.force, "Replace the description if it exists");
     addCommand(app_, "stats", "Summarise a capture", "isobar stats storm.isobar",
                [this] { statsCommand(file_, json_); })
         .add_option("file", file_, "A .isobar capture")
@@ -38,7 +50,8 @@ class CommandLine {
     addBench();
     app_.add_subcommand("serve", "Be the window's worker, on standard input and output")
         ->footer("Example (isobar-ui runs it for you):\n  isobar serve")
-        ->callback(serveCommand);
+        ->callback([] { serveCommand(serve); });
+    app_.add_subcommand("trials")->group("")->callback([] { serveCommand(serveTrials); });
   }
 
   int run(int argc, char** argv) {
@@ -67,27 +80,64 @@ class CommandLine {
     command.add_option("--gpu", device.gpu, "Which GPU, as `isobar devices` numbers them");
   }
 
-  void addRun() {
-    CLI::App& run = *app_.add_subcommand("run", "Run a workload, and optionally record it");
-    run.footer("Example:\n  " + engine::workloadTypes().front().example)->allow_extras();
-    run.callback([&run] {
-      const std::vector<std::string> unknown = run.remaining();
-      if (run.get_subcommands().empty()) engine::workloadType(unknown.empty() ? "" : unknown.front());
+  /// A command with one subcommand for each workload.
+  void addForEachWorkload(const std::string& verb, const std::string& summary, const std::string& example,
+                          const std::function<void()>& action, void (CommandLine::*addOptions)(CLI::App&)) {
+    CLI::App& parent = *app_.add_subcommand(verb, summary);
+    parent.footer("Example:\n  " + example)->allow_extras();
+    parent.callback([&parent] {
+      if (parent.get_subcommands().empty())
+        engine::workloadType(parent.remaining_size() == 0 ? "" : parent.remaining().front());
     });
     for (const engine::WorkloadType& type : engine::workloadTypes()) {
-      CLI::App& command = addCommand(run, type.name, type.summary, type.example, [this, &type, &run] {
-        if (run.remaining_size() > 0) throw CLI::ExtrasError(run.remaining());
-        run_.workload = type.name;
-        runCommand(run_, json_);
+      const bool takesFile = type.parameters.front().kind == engine::Parameter::Kind::File;
+      const std::string own = verb == "run" ? type.example
+                                            : fmt::format("isobar {} {}{}", verb, type.name,
+                                                          takesFile ? " resources/kernels/transpose.toml" : "");
+      CLI::App& command = addCommand(parent, type.name, type.summary, own, [this, &type, &parent, action] {
+        if (parent.remaining_size() > 0) throw CLI::ExtrasError(parent.remaining());
+        workload_.name = type.name;
+        action();
       });
       command.allow_extras(false);
       for (const engine::Parameter& parameter : type.parameters) addParameter(command, parameter);
-      addRunOptions(command);
+      addDeviceOptions(command, workload_.device);
+      command.add_flag("--counters", workload_.counters,
+                       "Read achieved occupancy and DRAM bytes from the GPU's counters");
+      command.add_option("-o,--output", workload_.output, "Record a capture")->type_name("FILE.isobar");
+      command.add_flag("--force", workload_.force, "Replace output files that exist");
+      (this->*addOptions)(command);
     }
   }
 
+  void addTuneOptions(CLI::App& command) {
+    command.add_option("--kernel", tune_.kernels, "A kernel to tune; by default all")->allow_extra_args(false);
+    auto* sweep =
+        command.add_option("--sweep", tune_.sweep, "Try every value of these axes of one kernel, and store nothing")
+            ->delimiter(',')
+            ->type_name("AXIS[,AXIS]")
+            ->allow_extra_args(false);
+    auto* budget = command.add_option("--budget", tune_.budget, "Seconds for a search; by default 8")
+                       ->check(between(0.001, 1e6))
+                       ->excludes(sweep);
+    command.add_flag("--exhaustive", tune_.exhaustive, "Try every shape, however long it takes")
+        ->excludes(budget)
+        ->excludes(sweep);
+    command.add_option("--timeout", tune_.timeout, "Seconds that one trial of your own kernel may take; by default 5")
+        ->check(between(0.01, 1e6));
+    command.add_flag("--no-store", tune_.noStore, "Do not keep the winners for later runs");
+    command.add_flag("--forget", tune_.forget, "Remove the stored winners for this size and device, and tune nothing");
+    command.add_option("--export", tune_.exports, "Write the trials as .csv or T4 .json, or the winners as a C++ .h")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+  }
+
   void addParameter(CLI::App& command, const engine::Parameter& parameter) {
-    const auto keep = [this, &parameter](const std::string& value) { run_.settings[parameter.name] = value; };
+    const auto keep = [this, &parameter](const std::string& value) { workload_.settings[parameter.name] = value; };
+    if (parameter.kind == engine::Parameter::Kind::File) {
+      command.add_option_function<std::string>(parameter.name, keep, parameter.help)->required();
+      return;
+    }
     command.add_option_function<std::string>("--" + parameter.name, keep, parameter.help)
         ->type_name(parameter.choices.empty() ? "NUMBER" : fmt::format("{}", fmt::join(parameter.choices, "|")))
         ->default_str(parameter.fallback);
@@ -98,13 +148,13 @@ class CommandLine {
     command.add_option("--days", run_.days, "Model days to run, rounded up to whole steps")
         ->check(between(0, 1e6))
         ->excludes(steps);
-    addDeviceOptions(command, run_.device);
     command.add_option("--block", run_.blocks, "A kernel's block shape, or its tile size on a CPU")
-        ->type_name("KERNEL=X[xY]");
+        ->type_name("KERNEL=X[xY][,KNOB=VALUE]")
+        ->allow_extra_args(false);
     command.add_flag("--trace", run_.trace, "Report each kernel's time (-o and --counters imply it)");
-    command.add_flag("--counters", run_.counters, "Report each kernel's achieved occupancy and DRAM bytes");
-    auto* output = command.add_option("-o,--output", run_.output, "Record a capture")->type_name("FILE.isobar");
-    command.add_flag("--force", run_.force, "Replace the capture if it exists");
+    command.add_flag("--explain", run_.explain, "Report each kernel's counters in detail, with advice");
+    command.add_flag("--untuned", run_.untuned, "Use the default shapes, not the stored winners");
+    auto* output = command.get_option("--output");
     command.add_option("--field", run_.fields, "A slice to record; by default the first two fields at level 1")
         ->type_name("NAME[:LEVEL]")
         ->needs(output);
@@ -118,7 +168,7 @@ class CommandLine {
     CLI::App& command = addCommand(app_, "occupancy", "Calculate theoretical occupancy, with no GPU",
                                    "isobar occupancy --arch 9.0 --block 256 --registers 32 --shared 0",
                                    [this] { occupancyCommand(occupancy_, json_); });
-    command.add_option("--arch", occupancy_.architecture, "Compute capability")->required();
+    command.add_option("--arch", occupancy_.architecture, "Compute capability or family: 9.0, G80, cdna3")->required();
     command.add_option("--block", occupancy_.block, "Threads in a block")->required();
     command.add_option("--registers", occupancy_.registers, "Registers of a thread")->capture_default_str();
     command.add_option("--shared", occupancy_.shared, "Bytes of shared memory of a block")
@@ -129,15 +179,19 @@ class CommandLine {
   void addBench() {
     CLI::App& command = addCommand(app_, "bench", "Time the workloads and the profiler, beside their peers",
                                    "isobar bench fft", [this] { benchCommand(suite_, device_, json_); });
-    std::vector<std::string> suites{"profiler"};
-    for (const engine::WorkloadType& type : engine::workloadTypes()) suites.push_back(type.name);
+    std::vector<std::string> suites{"profiler", "tuning"};
+    for (const engine::WorkloadType& type : engine::workloadTypes()) {
+      if (type.bench) suites.push_back(type.name);
+    }
     command.add_option("suite", suite_, "One suite; by default all")->check(CLI::IsMember(suites));
     addDeviceOptions(command, device_);
   }
 
   CLI::App app_{"Runs an atmosphere and FFTs on a GPU or CPU, and profiles their kernels.", "isobar"};
   bool json_ = false;
+  WorkloadOptions workload_;
   RunOptions run_;
+  TuneOptions tune_;
   OccupancyOptions occupancy_;
   DeviceOptions device_;
   std::string file_;

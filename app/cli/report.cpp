@@ -16,8 +16,9 @@ std::size_t characters(const std::string& text) {
 }  // namespace
 
 std::string deviceText(const wire::Device& device) {
-  return fmt::format("{} ({}{})", device.name(), device.backend(),
-                     device.backend() == "openmp" ? fmt::format(", {} threads", device.units()) : "");
+  return fmt::format(
+      "{} ({}{})", device.name(), device.backend(),
+      device.backend() == "openmp" ? fmt::format(", {} thread{}", device.units(), device.units() == 1 ? "" : "s") : "");
 }
 
 void Report::addLine(const std::string& line) { text_ += engine::printable(line) + "\n"; }

@@ -1,15 +1,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <charconv>
-#include <csignal>
-
 #include "app/cli/commands.h"
+#include "app/cli/explain.h"
 #include "app/cli/report.h"
+#include "app/worker/request.h"
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/registry.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/session/describe.h"
 #include "profiler/session/session.h"
@@ -22,27 +20,16 @@ using engine::InputError;
 constexpr std::uint64_t kEventsInDetail = 2'000'000;
 constexpr std::int64_t kUsualFrames = 40;
 
-volatile std::sig_atomic_t interrupted = 0;
-
-std::optional<int> parseInteger(std::string_view text) {
-  int value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() ? std::optional(value) : std::nullopt;
-}
-
 std::pair<std::string, engine::BlockShape> parseBlock(std::string_view text) {
   const std::size_t equals = text.find('=');
-  const std::string_view shape = equals == std::string_view::npos ? "" : text.substr(equals + 1);
-  const std::size_t times = shape.find_first_of("xX");
-  const auto x = parseInteger(shape.substr(0, times));
-  const auto y = times == std::string_view::npos ? 1 : parseInteger(shape.substr(times + 1));
-  if (!x || !y) throw InputError(fmt::format("--block takes KERNEL=X or KERNEL=XxY, not '{}'.", text));
-  return {std::string(text.substr(0, equals)), {*x, *y}};
+  if (equals == std::string_view::npos)
+    throw InputError(fmt::format("--block takes KERNEL=X or KERNEL=XxY, not '{}'.", text));
+  return {std::string(text.substr(0, equals)), engine::parseShape(text.substr(equals + 1))};
 }
 
 wire::Slice parseSlice(const wire::RunInfo& run, std::string_view text) {
   const std::size_t colon = text.find(':');
-  const auto level = colon == std::string_view::npos ? 1 : parseInteger(text.substr(colon + 1));
+  const auto level = colon == std::string_view::npos ? 1 : engine::parseNumber<int>(text.substr(colon + 1));
   if (!level || *level < 1)
     throw InputError(fmt::format("--field takes NAME or NAME:LEVEL, with levels from 1, not '{}'.", text));
   std::vector<std::string> names;
@@ -61,8 +48,8 @@ wire::Slice parseSlice(const wire::RunInfo& run, std::string_view text) {
 /// One run from the command line, from its settings to its report.
 class BatchRun {
  public:
-  BatchRun(const RunOptions& options, profiler::Session& session, profiler::CaptureWriter* capture)
-      : options_(options), session_(session), capture_(capture), steps_(stepsWanted()) {
+  BatchRun(const RunOptions& options, bool withCounters, profiler::Session& session, profiler::CaptureWriter* capture)
+      : options_(options), withCounters_(withCounters), session_(session), capture_(capture), steps_(stepsWanted()) {
     for (const std::string& field : options.fields)
       session.requireSlice(slices_.emplace_back(parseSlice(session.info(), field)));
     for (int field = 0; capture && options.fields.empty() && field < std::min(2, session.info().fields_size());
@@ -78,13 +65,14 @@ class BatchRun {
     if (capture_) capture_->publish();
     try {
       advanceToEnd();
-      if (options_.counters) measure();
+      measure();
       finish(wire::Status::FINISHED);
     } catch (const engine::RunError& error) {
       wire::Record notice;
       notice.mutable_notice()->set_level(wire::Notice::FAILURE);
       notice.mutable_notice()->set_text(error.what());
       write(notice);
+      writeLastActivity();
       finish(wire::Status::FAILED);
       throw;
     }
@@ -105,12 +93,16 @@ class BatchRun {
     report.addLine(fmt::format("Live on {}: {} step{} in {}", deviceText(run.device()), steps_, steps_ == 1 ? "" : "s",
                                engine::durationText(1e9 * seconds)));
     std::vector<engine::Metric> figures = facts.sizes;
-    if (facts.stepSeconds > 0) figures.push_back({"days", "Model time", "days", facts.stepSeconds * steps_ / 86400});
+    if (facts.stepSeconds > 0)
+      figures.push_back({"days", "Model time", facts.stepSeconds * steps_ == 86400 ? "day" : "days",
+                         facts.stepSeconds * steps_ / 86400});
     figures.push_back({"time_us", "Time a step", "µs", steps_ > 0 ? 1e6 * seconds / steps_ : 0});
     figures.push_back({facts.rateKey, "Rate", facts.rateUnit, steps_ > 0 ? facts.workPerStep * steps_ / seconds : 0});
     for (const engine::Metric& figure : figures) report.addMetric(profiler::describe(figure));
     for (const wire::Metric& metric : status_.metrics()) report.addMetric(metric);
     if (!totals_.types().empty()) report.addTrace(totals_, {counters_.kernels().begin(), counters_.kernels().end()});
+    describeTuned(seen_, report);
+    if (options_.explain) explain(seen_, report);
     for (const auto& [key, text] :
          {std::pair{"why_untraced", run.why_untraced()}, {"why_no_counters", counters_.why_unavailable()}}) {
       if (text.empty()) continue;
@@ -130,6 +122,8 @@ class BatchRun {
 
   void write(const wire::Record& record) {
     if (capture_) capture_->write(record);
+    if (!record.has_frame() && !record.has_mesh() && (options_.explain || !record.has_activity()))
+      seen_.apply(wire::Record(record));
   }
 
   void writeActivity() {
@@ -140,16 +134,26 @@ class BatchRun {
     write(record);
   }
 
+  /// The launches of a step that failed are worth keeping, if the device can still give them.
+  void writeLastActivity() {
+    try {
+      writeActivity();
+    } catch (const engine::RunError&) {
+      return;
+    }
+  }
+
   void advanceToEnd() {
     const bool showsProgress = isatty(STDERR_FILENO) != 0;
+    const auto writeFrames = [&] {
+      for (const wire::Slice& slice : slices_) write(session_.frame(slice, session_.step()));
+    };
     const bool keepsFrames = capture_ && session_.hasState();
-    for (const wire::Slice& slice : slices_) write(session_.frame(slice, 0));
-    while (session_.step() < steps_ && !interrupted) {
+    if (keepsFrames) writeFrames();
+    while (session_.step() < steps_ && !isInterrupted_()) {
       const std::int64_t toFrame = keepsFrames ? frameEvery_ - session_.step() % frameEvery_ : steps_;
       session_.advance(std::min({session_.stepsLasting(0.1), toFrame, steps_ - session_.step()}));
-      if (keepsFrames && (session_.step() % frameEvery_ == 0 || session_.step() == steps_)) {
-        for (const wire::Slice& slice : slices_) write(session_.frame(slice, session_.step()));
-      }
+      if ((keepsFrames && session_.step() % frameEvery_ == 0) || session_.step() == steps_) writeFrames();
       writeActivity();
       if (showsProgress) fmt::print(stderr, "Step {} of {}\r", session_.step(), steps_);
     }
@@ -159,9 +163,20 @@ class BatchRun {
   }
 
   void measure() {
-    const wire::Record record = session_.measure("");
+    if (!withCounters_ && !options_.explain) return;
+    const wire::Record record = session_.measure("", options_.explain);
     counters_ = record.counters();
     write(record);
+    if (!options_.explain || !session_.executor().isGpu()) return;
+    write(session_.ceilings());
+    for (const wire::KernelInfo& kernel : seen_.kernels()) {
+      try {
+        write(session_.mapBlocks(kernel.name()));
+      } catch (const InputError& refusal) {
+        fmt::print(stderr, "{}\n", refusal.what());
+      }
+    }
+    if (capture_ && counters_.kernels_size() > 0) write(session_.sample());
   }
 
   void finish(wire::Status::State state) {
@@ -180,6 +195,8 @@ class BatchRun {
   }
 
   const RunOptions& options_;
+  bool withCounters_;
+  bool (*isInterrupted_)() = catchInterrupts();
   profiler::Session& session_;
   profiler::CaptureWriter* capture_;
   std::int64_t steps_;
@@ -188,35 +205,27 @@ class BatchRun {
   std::uint64_t eventsSeen_ = 0;
   profiler::Totals totals_;
   wire::Counters counters_;
+  profiler::Recording seen_{profiler::Recording::Keep::Bounded};
   wire::Status status_;
 };
 
 }  // namespace
 
-void runCommand(const RunOptions& options, bool json) {
+void runCommand(const WorkloadOptions& workload, const RunOptions& options, bool json) {
   // Whatever can be refused without building the workload is refused first.
-  const engine::WorkloadType& type = engine::workloadType(options.workload);
-  const engine::Settings settings(type.parameters, options.settings);
   std::vector<std::pair<std::string, engine::BlockShape>> blocks;
   std::ranges::transform(options.blocks, std::back_inserter(blocks), parseBlock);
-  const engine::Device device = engine::chooseDevice(options.device.backend, options.device.gpu);
-  const engine::Overwrite overwrite = options.force ? engine::Overwrite::Allow : engine::Overwrite::Refuse;
-  if (!options.output.empty()) engine::requireWritable(options.output, overwrite);
+  if (!workload.output.empty()) engine::requireWritable(workload.output, workload.overwrite());
 
-  profiler::Session session(device, type, settings,
-                            {.trace = options.trace || options.counters || !options.output.empty(),
-                             .keepHistory = false,
-                             .expectCounters = false});
+  const bool isTraced = options.trace || options.explain || workload.counters || !workload.output.empty();
+  profiler::Session session =
+      openSession(workload.request(),
+                  {.trace = isTraced, .keepHistory = false, .expectCounters = false, .useTuned = !options.untuned});
   for (const auto& [kernel, shape] : blocks) session.setShape(kernel, shape);
 
-  struct sigaction once {};
-  once.sa_handler = [](int) { interrupted = 1; };
-  once.sa_flags = SA_RESETHAND | SA_RESTART;  // A second signal ends the program at once.
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &once, nullptr);
-
   std::optional<profiler::CaptureWriter> capture;
-  if (!options.output.empty()) capture.emplace(options.output, overwrite);
-  BatchRun batch(options, session, capture ? &*capture : nullptr);
+  if (!workload.output.empty()) capture.emplace(workload.output, workload.overwrite());
+  BatchRun batch(options, workload.counters, session, capture ? &*capture : nullptr);
   batch.run();
   batch.report().print(json);
 }

@@ -1,5 +1,3 @@
-#include "app/worker/serve.h"
-
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -10,9 +8,10 @@
 
 namespace isobar::app {
 
-void serveCommand() {
+void serveCommand(void (*serve)(int input, int output)) {
   if (isatty(STDOUT_FILENO)) {
-    throw engine::InputError("`isobar serve` speaks a binary stream to isobar-ui; in a terminal, use `isobar run`.");
+    throw engine::InputError(
+        "This command speaks a binary stream to another program; in a terminal, use `isobar run`.");
   }
   // The stream moves to a private descriptor, so that whatever a kernel or a library prints goes to the log instead.
   const int stream = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);

@@ -16,7 +16,6 @@ Banner::Banner()
       action_(new QPushButton),
       dismiss_(new QPushButton(tr("Dismiss"))) {
   text_->setObjectName("bannerText");
-  text_->setWordWrap(true);
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   action_->setObjectName("bannerAction");
   dismiss_->setObjectName("bannerDismiss");
@@ -37,6 +36,9 @@ Banner::Banner()
 void Banner::announce(Message message) {
   message_ = std::move(message);
   text_->setText(message_.text);
+  // A label that may wrap asks a toolbar for several lines even when one would do.
+  text_->setWordWrap(fontMetrics().horizontalAdvance(message_.text + message_.actionName) > window()->width() - 200);
+  text_->setMinimumWidth(1);
   action_->setText(message_.actionName);
   action_->setVisible(message_.action != nullptr);
   progress_->setRange(0, 0);

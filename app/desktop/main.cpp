@@ -18,7 +18,7 @@ void describeOptions(QCommandLineParser& parser) {
   parser.setApplicationDescription(
       "A GPU profile and the weather that it computed, in one window.\n\n"
       "Example:\n  isobar-ui --set nxp=66 --set case=steady-jet");
-  parser.addPositionalArgument("file", "A capture to open, in place of a live run.", "[FILE.isobar]");
+  parser.addPositionalArgument("file", "A capture to open, or the TOML description of a kernel to run.", "[FILE]");
   parser.addOptions({
       {{"h", "help"}, "Print this help."},
       {"version", "Print the version."},
@@ -46,7 +46,7 @@ wire::Start requestFrom(const QCommandLineParser& parser) {
 void begin(MainWindow& window, const QCommandLineParser& parser) {
   const QStringList files = parser.positionalArguments();
   if (files.size() > 1) throw InputError("The window shows one capture at a time.");
-  if (!files.isEmpty()) return window.files().open(files.front());
+  if (!files.isEmpty()) return window.open(files.front());
   if (parser.isSet("days")) {
     const double days = parser.value("days").toDouble();
     if (!(days > 0 && days <= 99999)) throw InputError("--days takes a number above 0, up to 99999.");
@@ -62,8 +62,8 @@ void awaitData(MainWindow& window, bool toTheEnd) {
     const profiler::Recording& recording = model.recording();
     if (model.source() == views::RunModel::Source::File) return window.controller().hello().workloads_size() > 0;
     const bool awaitsCounters =
-        model.isGpu() && recording.whyNoCounters().empty() && model.selectedKernel()
-        && !recording.counters(model.selectedKernel()->name(), model.selectedKernel()->current().shape());
+        model.isGpu() && recording.findings().whyNoCounters().empty() && model.selectedKernel()
+        && !recording.findings().counters(model.selectedKernel()->name(), model.selectedKernel()->current().shape());
     const bool awaitsTheEnd = toTheEnd && recording.run().step_seconds() > 0 && window.controller().isPlaying();
     return recording.status().steps_per_second() > 0 && !awaitsCounters && !awaitsTheEnd;
   };

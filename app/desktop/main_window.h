@@ -5,6 +5,10 @@
 #include "app/desktop/capture_files.h"
 #include "app/desktop/run_controller.h"
 
+namespace isobar::views {
+class SourcePanel;
+}
+
 namespace isobar::app {
 
 class SettingsBar;
@@ -20,14 +24,17 @@ class MainWindow final : public QMainWindow {
   const views::RunModel& model() const { return model_; }
   RunController& controller() { return controller_; }
   CaptureFiles& files() { return files_; }
+  /// Opens a capture, or runs a kernel's TOML description.
+  void open(const QString& path);
   Banner& banner() { return *banner_; }
 
  private:
   QList<QAction*> addDocks();
   void addMenus(const QList<QAction*>& runCommands, const QList<QAction*>& docks);
   void connectFiles();
-  void askToOpen();
-  void askToSave();
+  QWidget* makeAnalysisTabs();
+  void draftKernel(const QString& source);
+  void exportTrials(const QString& path);
   void showAbout();
   void closeEvent(QCloseEvent* event) override;
 
@@ -36,6 +43,7 @@ class MainWindow final : public QMainWindow {
   RunController controller_;
   CaptureFiles files_;
   SettingsBar* settings_;
+  views::SourcePanel* source_ = nullptr;
   QByteArray defaultLayout_;
   QString fileName_;
 };

@@ -54,6 +54,12 @@ void RunController::start(const wire::Start& request) {
     worker_.launch();
   }
   wire::Command command;
+  if (request.settings().contains("file")) {
+    *command.mutable_build() = request;
+    worker_.send(command);
+  } else if (model_.build()) {
+    model_.setBuild(std::nullopt);
+  }
   *command.mutable_start() = request;
   worker_.send(command);
 }
@@ -72,6 +78,7 @@ void RunController::receive(wire::Record& record) {
     emit greeted();
     return;
   }
+  if (record.has_build()) return model_.setBuild(record.build());
   if (record.has_notice()) {
     const bool concernsTheStart = isStarting_;
     onNotice(record.notice());
@@ -102,7 +109,8 @@ void RunController::begin() {
   banner_.announce({});
   firstCounters_.start();
   showPlaying(false);
-  setPlaying(true);
+  // The user's kernel is launched once rather than over and over, so that it can be read and tuned in peace.
+  if (!request_.settings().contains("file")) setPlaying(true);
 }
 
 void RunController::onNotice(const wire::Notice& notice) {
@@ -145,6 +153,7 @@ std::int64_t RunController::lastStep() const {
 
 void RunController::showPlaying(bool playing) {
   isPlaying_ = playing;
+  model_.setPlannedSteps(lastStep());
   if (!playing) replay_.stop();
   emit stateChanged();
 }
@@ -172,6 +181,7 @@ void RunController::setPlaying(bool playing) {
 
 void RunController::setPlayback(const Playback& playback) {
   playback_ = playback;
+  model_.setPlannedSteps(lastStep());
   if (isPlaying_ && model_.isLive()) sendPlayback();
   emit stateChanged();
 }

@@ -35,8 +35,7 @@ void RunStatus::refresh() {
     if (run.step_seconds() > 0) line << tr("%1 simulated years/day").arg(numberLabel(rate * run.step_seconds() / 365));
   }
   for (const wire::Metric& size : run.sizes()) details << describe(size);
-  // A live run's figures are those of the step on show; a recording has only its last ones.
-  const QString when = model_.isLive() && model_.hasPick() ? tr("At the cursor: ") : "";
+  const QString when = status.has_metrics_step() ? views::momentLabel(run, status.metrics_step()) + ": " : "";
   for (int i = 0; i < status.metrics_size(); ++i)
     (i < kMetricsInLine ? line : details) << (i == 0 ? when : "") + describe(status.metrics(i));
   line << tr("%1 records lost").arg(recording.totals().recordsLost());

@@ -1,10 +1,14 @@
 #include "app/desktop/settings_bar.h"
 
 #include <QComboBox>
+#include <QCoreApplication>
+#include <QDir>
 #include <QLabel>
 #include <QLayout>
 #include <QLineEdit>
+#include <QPushButton>
 
+#include "app/desktop/file_dialogs.h"
 #include "views/model/labels.h"
 #include "views/style/theme.h"
 
@@ -43,7 +47,7 @@ SettingsBar::SettingsBar(const views::RunModel& model, RunController& controller
 
   connect(workload_, &QComboBox::activated, this, [this] {
     addControls();
-    start();
+    request().settings().contains("file") && kernelPath_.isEmpty() ? askForKernel() : start();
   });
   connect(device_, &QComboBox::activated, this, &SettingsBar::start);
   connect(&controller, &RunController::greeted, this, &SettingsBar::listChoices);
@@ -65,7 +69,7 @@ void SettingsBar::listChoices() {
   for (const wire::Device& device : hello.devices()) {
     const QString name = text(device.name());
     device_->addItem(device.backend() == "cuda"     ? tr("GPU %1: %2").arg(device.index()).arg(name)
-                     : device.backend() == "openmp" ? tr("CPU, OpenMP (%1 threads)").arg(device.units())
+                     : device.backend() == "openmp" ? tr("CPU, OpenMP × %1").arg(device.units())
                                                     : tr("CPU, serial"));
   }
   if (!hello.why_no_gpu().empty()) device_->setToolTip(views::plainTooltip(text(hello.why_no_gpu())));
@@ -74,7 +78,10 @@ void SettingsBar::listChoices() {
 }
 
 void SettingsBar::addControls() {
-  if (std::exchange(controlsFor_, workload_->currentIndex()) == workload_->currentIndex()) return;
+  if (controlsFor_ == workload_->currentIndex()) return;
+  std::vector<QString>& left = remembered_[std::exchange(controlsFor_, workload_->currentIndex())];
+  left.clear();
+  for (const Control& control : controls_) left.push_back(control.read());
   controls_.clear();
   qDeleteAll(std::exchange(controlActions_, {}));
   for (const wire::Parameter& parameter : controller_.hello().workloads(controlsFor_).parameters()) {
@@ -82,13 +89,27 @@ void SettingsBar::addControls() {
     control->setObjectName(text(parameter.name()));
     control->setAccessibleName(text(parameter.label()));
     control->setToolTip(views::plainTooltip(text(parameter.help())));
-    controls_.back().write(text(parameter.fallback()));
+    const std::vector<QString>& before = remembered_[controlsFor_];
+    controls_.back().write(before.size() >= controls_.size() ? before[controls_.size() - 1]
+                                                             : text(parameter.fallback()));
     controlActions_ << insertWidget(afterControls_, caption(text(parameter.label())))
                     << insertWidget(afterControls_, control);
   }
 }
 
 QWidget* SettingsBar::makeControl(const wire::Parameter& parameter) {
+  if (parameter.kind() == wire::Parameter::FILE) {
+    // A run's settings name the file without its folder. Only a path that the user chose here is ever run.
+    auto* button = new QPushButton;
+    connect(button, &QPushButton::clicked, this, &SettingsBar::askForKernel);
+    controls_.push_back({parameter.name(), [this] { return kernelPath_; },
+                         [this, button](const QString& value) {
+                           if (QFileInfo(value).fileName() != QFileInfo(kernelPath_).fileName()) kernelPath_.clear();
+                           button->setText(value.isEmpty() ? tr("Choose…")
+                                                           : QFileInfo(value).fileName().replace('&', "&&"));
+                         }});
+    return button;
+  }
   if (parameter.kind() == wire::Parameter::CHOICE || parameter.power_of_two()) {
     auto* box = new QComboBox;
     for (const std::string& choice : parameter.choices()) box->addItem(text(choice));
@@ -108,6 +129,7 @@ QWidget* SettingsBar::makeControl(const wire::Parameter& parameter) {
   connect(edit, &QLineEdit::editingFinished, this, [this, edit] {
     if (!edit->isModified()) return;
     edit->setModified(false);
+    edit->clearFocus();  // So that Space runs again.
     start();
   });
   controls_.push_back({parameter.name(), [edit] { return edit->text().trimmed(); },
@@ -121,15 +143,33 @@ void SettingsBar::showRun() {
   if (workload < 0) return;
   workload_->setCurrentIndex(workload);
   addControls();
+  if (model_.build() && model_.isLive()) kernelPath_ = text(model_.build()->description_path());
   for (const Control& control : controls_) {
     const auto setting = run.settings().find(control.name);
     control.write(setting == run.settings().end() ? QString() : text(setting->second));
   }
+  device_->setPlaceholderText(tr("Fastest here"));
+  if (model_.source() == views::RunModel::Source::File) device_->setCurrentIndex(-1);
   for (int index = 0; model_.isLive() && index < controller_.hello().devices_size(); ++index) {
     const wire::Device& device = controller_.hello().devices(index);
     if (device.backend() == run.device().backend() && device.index() == run.device().index())
       device_->setCurrentIndex(index);
   }
+}
+
+void SettingsBar::askForKernel() {
+  const QString folder = kernelPath_.isEmpty() ? QCoreApplication::applicationDirPath() + "/../share/isobar/kernels"
+                                               : QFileInfo(kernelPath_).path();
+  askToOpen(window(), tr("Open kernel"), tr("Kernel descriptions (*.toml)"), QDir::cleanPath(folder),
+            [this](const QString& path) { runKernel(path); });
+}
+
+void SettingsBar::runKernel(const QString& path) {
+  wire::Start start;
+  start.set_workload("custom");
+  start.set_gpu(request().gpu());
+  (*start.mutable_settings())["file"] = QFileInfo(path).absoluteFilePath().toStdString();
+  controller_.start(start);
 }
 
 wire::Start SettingsBar::request() const {

@@ -17,6 +17,9 @@ class SettingsBar final : public QToolBar {
 
   /// What the controls say now.
   wire::Start request() const;
+  /// Runs the user's kernel from its TOML description.
+  void runKernel(const QString& path);
+  void askForKernel();
 
  private:
   struct Control {
@@ -39,6 +42,8 @@ class SettingsBar final : public QToolBar {
   QList<QAction*> controlActions_;
   std::vector<Control> controls_;
   int controlsFor_ = -1;
+  std::map<int, std::vector<QString>> remembered_;  // What each workload's controls last said.
+  QString kernelPath_;
 };
 
 }  // namespace isobar::app

@@ -41,6 +41,7 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
   until_->setDecimals(1);
   until_->setSpecialValueText(tr("no end"));
   until_->setKeyboardTracking(false);
+  connect(until_, &QDoubleSpinBox::editingFinished, until_, &QWidget::clearFocus);  // So that Space runs again.
   dayControls_ = {addWidget(views::plainLabel(views::Voice::Quiet, tr("  To day"))), addWidget(until_)};
   loop_ = addCommand("loop", tr("Loop"), Qt::CTRL | Qt::Key_L);
   loop_->setCheckable(true);

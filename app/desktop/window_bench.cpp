@@ -88,7 +88,7 @@ class WindowBench : public QObject {
 
   void moveSlider() {
     const views::RunModel& model = window_.model();
-    const auto hasCounters = [&] { return model.isGpu() && model.recording().whyNoCounters().empty(); };
+    const auto hasCounters = [&] { return model.isGpu() && model.recording().findings().whyNoCounters().empty(); };
     await([&] { return !hasCounters() || window_.findChild<QLabel*>("kernelAchieved")->text().front().isDigit(); },
           "first counters");
     std::vector<double> toTime;

@@ -4,6 +4,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "engine/core/error.h"
@@ -64,6 +65,13 @@ std::optional<wire::Command> CommandQueue::pop(double seconds) {
 bool CommandQueue::hasCommand() const {
   const std::scoped_lock lock(mutex_);
   return !commands_.empty();
+}
+
+bool CommandQueue::holdsCancel() const {
+  const std::scoped_lock lock(mutex_);
+  return ended_ || std::ranges::any_of(commands_, [](const wire::Command& command) {
+           return command.has_cancel() || command.has_start();
+         });
 }
 
 bool CommandQueue::isExhausted() const {

@@ -21,6 +21,8 @@ class CommandQueue {
   /// The next command, waiting up to `seconds` for one to come.
   std::optional<wire::Command> pop(double seconds);
   bool hasCommand() const;
+  /// A Cancel or a Start is waiting, or the input has ended.
+  bool holdsCancel() const;
   /// The input has ended and every command has been taken. Throws InputError if it ended by being unreadable.
   bool isExhausted() const;
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/worker/request.h"
+#include "app/worker/supervisor.h"
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
 #include "profiler/session/describe.h"
@@ -26,12 +28,17 @@ void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::stri
   sender.send(std::move(record));
 }
 
-LiveRun::LiveRun(const engine::Device& device, const engine::WorkloadType& type, const engine::Settings& settings,
-                 RecordSender& sender)
-    : session_(device, type, settings, {}), sender_(sender) {
-  for (wire::Record& record : session_.opening()) sender.send(std::move(record));
+LiveRun::LiveRun(const wire::Start& request, RecordSender& sender, const CommandQueue& commands)
+    : request_(request),
+      session_(openSession(request, {.useTuned = !request.untuned()})),
+      sender_(sender),
+      commands_(commands) {}
+
+void LiveRun::open() {
+  for (wire::Record& record : session_.opening()) sender_.send(std::move(record));
+  if (typeOf(request_).build) singleSteps_ = 1;  // The user's outputs hold nothing until the kernel has run.
   for (int field = 0; field < session_.info().fields_size(); ++field) {
-    if (field == 0 || session_.info().fields(field).shape() == wire::FieldInfo::CURVE)
+    if (field == 0 || session_.info().fields(field).shape() != wire::FieldInfo::SPHERE)
       watched_.emplace_back().set_field(field);
   }
 }
@@ -66,13 +73,23 @@ void LiveRun::apply(const wire::Command& command) {
     pace_ = pace > 0 ? std::clamp(pace, 1e-3, 1e6) : 0;
     nextStepNs_ = engine::nowNs();
   } else if (command.has_set_shape()) {
-    const wire::Shape& shape = command.set_shape().shape();
-    sender_.send(session_.setShape(command.set_shape().kernel(), {shape.x(), shape.y()}));
+    sender_.send(session_.setShape(command.set_shape().kernel(), profiler::fromWire(command.set_shape().shape())));
     needsTrial_ = true;
-  } else if (command.has_measure()) {
-    const std::string& kernel = command.measure().kernel();
-    if (!kernel.empty()) session_.requireKernel(kernel);
-    toMeasure_ = toMeasure_.value_or(kernel) == kernel ? kernel : "";
+  } else if (command.has_cancel()) {
+    // One that had begun has ended by now; this is for one that had not.
+    wire::Record never;
+    never.mutable_tuned()->set_was_cancelled(true);
+    if (std::erase_if(probes_, [](const wire::Command& waiting) { return waiting.has_tune(); }) > 0)
+      sender_.send(never);
+  } else if (command.has_forget_tuning()) {
+    session_.tuningStore().save({});
+    for (wire::Record& record : session_.applyTuning()) sender_.send(std::move(record));
+    needsTrial_ = true;
+  } else if (command.has_measure() || command.has_tune() || command.has_map_blocks() || command.has_sample()) {
+    const auto isSame = [&](const wire::Command& waiting) {
+      return waiting.SerializeAsString() == command.SerializeAsString();
+    };
+    if (std::ranges::none_of(probes_, isSame)) probes_.push_back(command);
   } else if (command.has_watch()) {
     for (const wire::Slice& slice : command.watch().slices()) session_.requireSlice(slice);
     watched_.assign(command.watch().slices().begin(), command.watch().slices().end());
@@ -80,34 +97,77 @@ void LiveRun::apply(const wire::Command& command) {
   }
 }
 
-double LiveRun::work(const std::function<bool()>& interrupted) {
+double LiveRun::work() {
   const bool isRunning = status_.state() == wire::Status::RUNNING;
   const double untilStep = isRunning ? -engine::secondsSince(nextStepNs_) : kIdleSeconds;
   if (needsTrial_) {
     needsTrial_ = false;
     if (untilStep > 0) {
-      session_.trialStep();
+      // The first trial after a wait finds cold caches, so a few are run where they are quick.
+      const std::int64_t startNs = engine::nowNs();
+      for (int trial = 0; trial < 3 && (trial == 0 || engine::secondsSince(startNs) < kBatchSeconds); ++trial)
+        session_.trialStep();
       sender_.send(session_.takeActivity());
     } else {
       play();  // A step that is due times the new shape as well as a trial would.
     }
-  } else if (toMeasure_) {
-    session_.measure(*std::exchange(toMeasure_, std::nullopt),
-                     [this](const wire::Record& record) { sender_.send(record); });
-    sender_.send(session_.takeActivity());
+  } else if (!probes_.empty()) {
+    const wire::Command command = std::move(probes_.front());
+    probes_.pop_front();
+    probe(command);
   } else if (singleSteps_ > 0) {
     --singleSteps_;
     needsReport_ = true;
     advance(1);
     report();
   } else if (needsReport_) {
-    if (session_.seek(shownStep(), interrupted)) report();
+    if (session_.seek(shownStep(), [this] { return commands_.hasCommand(); })) report();
   } else if (untilStep <= 0) {
     play();
   } else {
     return untilStep;
   }
   return 0;
+}
+
+void LiveRun::probe(const wire::Command& command) {
+  try {
+    if (command.has_measure()) {
+      const wire::Measure& measure = command.measure();
+      if (measure.in_detail() && !std::exchange(hasCeilings_, true)) sender_.send(session_.ceilings());
+      session_.measure(measure.kernel(), measure.in_detail(),
+                       [this](const wire::Record& record) { sender_.send(record); });
+    } else if (command.has_tune()) {
+      tune(command.tune());
+    } else {
+      wire::Record result = command.has_sample() ? session_.sample() : session_.mapBlocks(command.map_blocks());
+      sender_.send(session_.takeActivity());
+      sender_.send(std::move(result));
+    }
+  } catch (const engine::InputError& error) {
+    sendNotice(sender_, wire::Notice::REFUSED, error.what());
+  }
+  sender_.send(session_.takeActivity());
+}
+
+void LiveRun::tune(const wire::Tune& request) {
+  wire::Record result;
+  const profiler::RecordSink sink = [&](const wire::Record& record) {
+    if (record.has_tuned()) result = record;
+    if (record.has_trial() || record.has_counters()) sender_.send(record);
+  };
+  const auto isCancelled = [this] { return commands_.holdsCancel(); };
+  try {
+    typeOf(request_).build ? superviseTuning(request_, request, sink, isCancelled)
+                           : session_.tune(request, sink, isCancelled);
+  } catch (const std::runtime_error& error) {
+    result.mutable_tuned()->set_remark(error.what());  // If the device itself has failed, the next step says so.
+  }
+  if (result.tuned().is_search() && !result.tuned().was_cancelled()) {
+    for (wire::Record& record : session_.applyTuning()) sender_.send(std::move(record));
+    needsTrial_ = true;
+  }
+  sender_.send(std::move(result));
 }
 
 void LiveRun::play() {
@@ -161,6 +221,8 @@ void LiveRun::report() {
     }
   }
   status_.set_step(session_.step());
+  status_.clear_metrics_step();
+  if (shownStep() != session_.step()) status_.set_metrics_step(shownStep());
   wire::Record record;
   *record.mutable_status() = status_;
   sender_.send(std::move(record));

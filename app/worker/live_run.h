@@ -11,25 +11,35 @@ namespace isobar::app {
 /// therefore costs one trial step or one recomputation rather than one each.
 class LiveRun {
  public:
-  LiveRun(const engine::Device& device, const engine::WorkloadType& type, const engine::Settings& settings,
-          RecordSender& sender);
+  /// Sends nothing until `open`, so that a run which cannot be made leaves the old one standing.
+  LiveRun(const wire::Start& request, RecordSender& sender, const CommandQueue& commands);
+  void open();
+
+  /// Only one run in a process can be traced, so an old one stops while a new one is made.
+  void stopTracing() { session_.stopTracing(); }
+  void startTracing() { session_.startTracing(); }
+  double bytesHeld() const { return static_cast<double>(session_.executor().bytesHeld()); }
 
   /// Any command but Start. Throws InputError, and changes nothing, if it is impossible.
   void apply(const wire::Command& command);
 
-  /// Does the next short piece of work, leaving a long one early if `interrupted` says so. Returns the seconds until
+  /// Does the next short piece of work, leaving a long one early for a command. Returns the seconds until
   /// there is more. Throws RunError if the device itself has failed.
-  double work(const std::function<bool()>& interrupted);
+  double work();
 
  private:
   void setState(wire::Status::State state);
   void play();
   void advance(std::int64_t steps);
   void report();
+  void probe(const wire::Command& command);
+  void tune(const wire::Tune& request);
   std::int64_t shownStep() const { return shown_.value_or(session_.step()); }
 
+  wire::Start request_;
   profiler::Session session_;
   RecordSender& sender_;
+  const CommandQueue& commands_;
   wire::Status status_;
   wire::Play goal_;
   std::vector<wire::Slice> watched_;
@@ -45,7 +55,8 @@ class LiveRun {
   std::int64_t singleSteps_ = 0;
   bool needsTrial_ = false;
   bool needsReport_ = true;
-  std::optional<std::string> toMeasure_;
+  std::deque<wire::Command> probes_;  // Measurements that are waiting their turn.
+  bool hasCeilings_ = false;
 };
 
 void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::string& text);

@@ -1,6 +1,7 @@
 #include "app/worker/serve.h"
 
 #include "app/worker/live_run.h"
+#include "app/worker/request.h"
 #include "engine/core/error.h"
 #include "engine/registry.h"
 #include "profiler/session/describe.h"
@@ -19,6 +20,27 @@ wire::Record hello() {
   return record;
 }
 
+wire::Record build(const wire::Start& request) {
+  wire::Record record;
+  wire::Build& result = *record.mutable_build();
+  if (request.settings().contains("file")) result.set_description_path(request.settings().at("file"));
+  try {
+    const engine::WorkloadType& type = typeOf(request);
+    if (!type.build) throw engine::InputError("This workload has nothing to compile.");
+    const engine::BuildReport report = type.build(deviceOf(request), settingsOf(request));
+    result.set_source_path(report.sourcePath);
+    result.set_succeeded(report.succeeded);
+    result.set_log(report.log);
+    result.set_ptx(report.ptx);
+    result.set_target(report.target);
+    result.set_registers(report.registers);
+    result.set_spilled_bytes(report.spilledBytes);
+  } catch (const std::runtime_error& error) {
+    result.set_log(error.what());
+  }
+  return record;
+}
+
 class Worker {
  public:
   Worker(int input, int output) : commands_(input), sender_(output) { sender_.send(hello()); }
@@ -27,7 +49,7 @@ class Worker {
     for (double idleSeconds = 0; !sender_.isBroken();) {
       for (auto command = commands_.pop(idleSeconds); command; command = commands_.pop(0)) apply(*command);
       if (commands_.isExhausted()) return;
-      idleSeconds = run_ ? run_->work([this] { return commands_.hasCommand(); }) : 3600;
+      idleSeconds = run_ ? run_->work() : 3600;
     }
   }
 
@@ -37,9 +59,11 @@ class Worker {
       if (command.has_pace()) pace_ = command;
       if (command.has_start()) {
         start(command.start());
+      } else if (command.has_build()) {
+        sender_.send(build(command.build()));
       } else if (run_) {
         run_->apply(command);
-      } else if (!command.has_pace()) {
+      } else if (!command.has_pace() && !command.has_cancel()) {
         throw engine::InputError("Nothing is running; choose settings that can run.");
       }
     } catch (const engine::InputError& error) {
@@ -47,18 +71,24 @@ class Worker {
     }
   }
 
+  /// The old run is given up only if the new one cannot be made beside it, and could be in its memory.
   void start(const wire::Start& request) {
-    const engine::WorkloadType& type =
-        request.workload().empty() ? engine::workloadTypes().front() : engine::workloadType(request.workload());
-    const engine::Settings settings(type.parameters, {request.settings().begin(), request.settings().end()});
-    const engine::Device device =
-        engine::chooseDevice(request.backend().empty() ? "auto" : request.backend(), request.gpu());
-    run_.reset();  // Its memory may be needed.
     try {
-      run_ = std::make_unique<LiveRun>(device, type, settings, sender_);
+      std::unique_ptr<LiveRun> next;
+      try {
+        if (run_) run_->stopTracing();
+        next = std::make_unique<LiveRun>(request, sender_, commands_);
+      } catch (const engine::MemoryError& shortage) {
+        if (!run_ || shortage.missingBytes > run_->bytesHeld()) throw;
+        run_.reset();
+        next = std::make_unique<LiveRun>(request, sender_, commands_);
+      }
+      run_ = std::move(next);
+      run_->open();
       run_->apply(pace_);
     } catch (const std::runtime_error& error) {
-      sendNotice(sender_, wire::Notice::FAILURE, error.what());
+      if (run_) run_->startTracing();
+      sendNotice(sender_, run_ ? wire::Notice::REFUSED : wire::Notice::FAILURE, error.what());
     }
   }
 

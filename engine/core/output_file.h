@@ -32,6 +32,12 @@ inline void requireWritable(const std::filesystem::path& path, Overwrite overwri
   const OutputFile trial(path, overwrite);
 }
 
+inline void writeFile(const std::filesystem::path& path, std::string_view bytes, Overwrite overwrite) {
+  OutputFile file(path, overwrite);
+  file.write(bytes);
+  file.publish();
+}
+
 /// Writes every byte to a descriptor. Returns false, with errno set, on failure.
 bool writeAll(int descriptor, std::string_view bytes);
 

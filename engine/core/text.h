@@ -1,8 +1,18 @@
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <string>
 
 namespace isobar::engine {
+
+/// The number that the whole of `text` spells, in any locale.
+template <class Number>
+std::optional<Number> parseNumber(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
 
 /// Four significant figures, with an exponent only for the very small or large: "946.7", "14690", "2.02e-10".
 std::string numberText(double value);

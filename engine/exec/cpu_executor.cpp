@@ -25,7 +25,7 @@ class CpuExecutor final : public Executor {
 
   std::size_t freeBytes() const override { return freeHostBytes(); }
 
-  Buffer allocate(std::size_t bytes) override {
+  Buffer reserve(std::size_t bytes) override {
     constexpr std::size_t kHugePage = 2 << 20;
     const bool large = bytes >= kHugePage;
     void* data = nullptr;
@@ -40,9 +40,23 @@ class CpuExecutor final : public Executor {
     if (bytes > 0) std::memcpy(to, from, bytes);
   }
 
+  void fill(void* to, unsigned char byte, std::size_t bytes) override { std::memset(to, byte, bytes); }
   void synchronize() override {}
 
-  LaunchPlan plan(const Kernel& kernel, BlockShape shape) const override {
+  std::optional<std::size_t> firstDifference(const Comparison& comparison) override {
+    for (std::size_t word = 0; word < comparison.words(); ++word) {
+      if (const auto offset = comparison.differenceIn(word); offset != Comparison::kSame) return offset;
+    }
+    return std::nullopt;
+  }
+
+  double secondsPerCall(const std::function<void()>& work, int calls) override {
+    const std::int64_t start = nowNs();
+    for (int call = 0; call < calls; ++call) work();
+    return secondsSince(start) / calls;
+  }
+
+  LaunchPlan plan(const Kernel& kernel, const BlockShape& shape) const override {
     if (shape.y != 1) return {.refusal = "a CPU tile has one dimension"};
     if (shape.x < 1 || shape.x > kMaxTile) {
       return {.refusal = fmt::format("a tile holds 1 to {} {}", kMaxTile, kernel.spec.itemName)};

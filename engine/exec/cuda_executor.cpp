@@ -1,51 +1,77 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "engine/exec/backends.h"
+#include "engine/exec/cuda_check.h"
+#include "engine/exec/cuda_helpers.h"
 
 namespace isobar::engine {
 namespace {
 
 constexpr int kOldestArchitecture = 75;
 
-void check(cudaError_t status, std::string_view doing) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();
-  throw RunError(fmt::format("CUDA failed while {}: {}.", doing, cudaGetErrorString(status)));
-}
-
 /// Work goes to the default stream, so a library such as cuFFT shares the queue without being told of it.
 class CudaExecutor final : public Executor {
  public:
   explicit CudaExecutor(const Device& device) : Executor(device) {
-    check(cudaSetDevice(device.index), "opening the GPU");
-    check(cudaGetDeviceProperties(&limits_, device.index), "reading the GPU's limits");
+    checkCuda(cudaSetDevice(device.index), "opening the GPU");
+    checkCuda(cudaGetDeviceProperties(&limits_, device.index), "reading the GPU's limits");
+    for (cudaEvent_t& event : events_) checkCuda(cudaEventCreate(&event), "making a timer");
   }
+  ~CudaExecutor() override { std::ranges::for_each(events_, cudaEventDestroy); }
 
   std::size_t freeBytes() const override {
     std::size_t free = 0;
     std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "reading the free memory");
+    checkCuda(cudaMemGetInfo(&free, &total), "reading the free memory");
     return free;
   }
 
-  Buffer allocate(std::size_t bytes) override {
+  Buffer reserve(std::size_t bytes) override {
     void* data = nullptr;
-    check(cudaMalloc(&data, bytes), "allocating " + bytesText(bytes));
+    checkCuda(cudaMalloc(&data, bytes), "allocating " + bytesText(bytes));
     Buffer buffer(data, bytes, [](void* pointer) { cudaFree(pointer); });
-    check(cudaMemset(data, 0, bytes), "clearing memory");
+    checkCuda(cudaMemset(data, 0, bytes), "clearing memory");
     return buffer;
   }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
-    check(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying memory");
+    checkCuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying memory");
   }
 
-  void synchronize() override { check(cudaStreamSynchronize(nullptr), "running kernels"); }
+  void fill(void* to, unsigned char byte, std::size_t bytes) override {
+    checkCuda(cudaMemsetAsync(to, byte, bytes), "filling memory");
+  }
 
-  LaunchPlan plan(const Kernel& kernel, BlockShape shape) const override {
+  std::optional<std::size_t> firstDifference(const Comparison& comparison) override {
+    if (difference_.bytes() == 0) difference_ = allocate(sizeof Comparison::kSame);
+    fill(difference_.data(), 0xff, difference_.bytes());
+    launchComparison(comparison, difference_.data<unsigned long long>());
+    checkCuda(cudaGetLastError(), "comparing results");
+    const unsigned long long offset = download(difference_.data<unsigned long long>(), 1).front();
+    return offset == Comparison::kSame ? std::nullopt : std::optional<std::size_t>(offset);
+  }
+
+  double secondsPerCall(const std::function<void()>& work, int calls) override {
+    launchDelay(10'000 + 4'000U * std::min(calls, 250));  // Otherwise a short kernel would be timed at the host's pace.
+    checkCuda(cudaEventRecord(events_[0]), "timing kernels");
+    for (int call = 0; call < calls; ++call) work();
+    checkCuda(cudaEventRecord(events_[1]), "timing kernels");
+    synchronize();
+    float milliseconds = 0;
+    checkCuda(cudaEventElapsedTime(&milliseconds, events_[0], events_[1]), "timing kernels");
+    return 1e-3 * milliseconds / calls;
+  }
+
+  void synchronize() override { checkCuda(cudaStreamSynchronize(nullptr), "running kernels"); }
+
+  LaunchPlan plan(const Kernel& kernel, const BlockShape& shape) const override {
     if (shape.x < 1 || shape.y < 1 || std::int64_t{shape.x} * shape.y > limits_.maxThreadsPerBlock) {
       return {.refusal = fmt::format("a block holds 1 to {} threads", limits_.maxThreadsPerBlock)};
     }
@@ -53,14 +79,16 @@ class CudaExecutor final : public Executor {
     LaunchPlan planned = kernel.spec.plan(shape);
     if (!planned.refusal.empty()) return planned;
     const std::size_t shared = planned.sharedBytes + kernel.staticSharedBytes;
-    if (shape.threads() > kernel.maxThreads) {
+    if (kernel.function && shape.threads() > kernel.maxThreads) {
       planned.refusal = fmt::format("at {} registers a thread, a block holds at most {} threads", kernel.registers,
                                     kernel.maxThreads);
     } else if (shared > limits_.sharedMemPerBlockOptin) {
       planned.refusal = fmt::format("it would need {} of shared memory and a block may have {}", bytesText(shared),
                                     bytesText(limits_.sharedMemPerBlockOptin));
-    } else if (planned.blocks > limits_.maxGridSize[0]) {
-      planned.refusal = fmt::format("it would need more than the {} blocks of a grid", limits_.maxGridSize[0]);
+    } else if (planned.blocks / planned.gridY / planned.gridZ > limits_.maxGridSize[0]
+               || std::max(planned.gridY, planned.gridZ) > limits_.maxGridSize[1]) {
+      planned.refusal = fmt::format("a grid is at most {} blocks along x and {} along y and z", limits_.maxGridSize[0],
+                                    limits_.maxGridSize[1]);
     }
     return planned;
   }
@@ -68,27 +96,47 @@ class CudaExecutor final : public Executor {
  private:
   void load(Kernel& kernel) override {
     const std::string doing = "loading " + kernel.spec.name;
+    kernel.function = kernel.spec.code(kernel.shape);
     cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, kernel.spec.function), doing);
+    checkCuda(cudaFuncGetAttributes(&attributes, kernel.function), doing);
     const char* symbol = nullptr;
-    check(cudaFuncGetName(&symbol, kernel.spec.function), doing);
+    checkCuda(cudaFuncGetName(&symbol, kernel.function), doing);
     kernel.symbol = symbol;
     kernel.registers = attributes.numRegs;
     kernel.staticSharedBytes = attributes.sharedSizeBytes;
     kernel.maxThreads = attributes.maxThreadsPerBlock;
+    kernel.localBytes = attributes.localSizeBytes;
     const int dynamicLimit = static_cast<int>(limits_.sharedMemPerBlockOptin - attributes.sharedSizeBytes);
-    check(cudaFuncSetAttribute(kernel.spec.function, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamicLimit), doing);
+    checkCuda(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamicLimit), doing);
+  }
+
+  /// The carve-out belongs to the function, in the whole process, rather than to a launch.
+  static void applyCarveout(const Kernel& kernel) {
+    static std::map<const void*, int> applied;
+    const auto knob = kernel.shape.knobs.find(kCarveout);
+    const int wanted =
+        knob == kernel.shape.knobs.end() ? cudaSharedmemCarveoutDefault : parseNumber<int>(knob->second).value_or(-1);
+    if (std::exchange(applied.try_emplace(kernel.function, cudaSharedmemCarveoutDefault).first->second, wanted)
+        == wanted)
+      return;
+    checkCuda(cudaFuncSetAttribute(kernel.function, cudaFuncAttributePreferredSharedMemoryCarveout, wanted),
+              "setting the carve-out");
   }
 
   std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments) override {
-    void* parameter = const_cast<void*>(arguments);
-    const cudaError_t status =
-        cudaLaunchKernel(kernel.spec.function, dim3(kernel.plan.blocks), dim3(kernel.shape.x, kernel.shape.y),
-                         &parameter, kernel.plan.sharedBytes, nullptr);
-    if (status != cudaSuccess) check(status, "launching " + kernel.spec.name);
+    applyCarveout(kernel);
+    const LaunchPlan& launch = kernel.plan;
+    void* only = const_cast<void*>(arguments);
+    const cudaError_t status = cudaLaunchKernel(
+        kernel.function, dim3(launch.blocks / launch.gridY / launch.gridZ, launch.gridY, launch.gridZ),
+        dim3(kernel.shape.x, kernel.shape.y), kernel.spec.takesArgumentList ? static_cast<void**>(only) : &only,
+        launch.sharedBytes, nullptr);
+    if (status != cudaSuccess) checkCuda(status, "launching " + kernel.spec.name);
     return {};
   }
 
+  std::array<cudaEvent_t, 2> events_{};
+  Buffer difference_;
   cudaDeviceProp limits_{};
 };
 
@@ -114,7 +162,7 @@ DeviceList findCudaDevices() {
   const cudaError_t status = cudaGetDeviceCount(&count);
   for (int index = 0; status == cudaSuccess && index < count; ++index) {
     cudaDeviceProp card{};
-    check(cudaGetDeviceProperties(&card, index), "listing the GPUs");
+    checkCuda(cudaGetDeviceProperties(&card, index), "listing the GPUs");
     if (10 * card.major + card.minor < kOldestArchitecture) continue;
     list.devices.push_back({card.name, Backend::Cuda, index, card.multiProcessorCount, card.major, card.minor,
                             card.totalGlobalMem, card.maxThreadsPerMultiProcessor, card.maxBlocksPerMultiProcessor,

@@ -63,7 +63,8 @@ Device chooseDevice(std::string_view backend, int gpu) {
   for (const Device& device : list.devices) {
     if (device.backend == Backend::Cuda && device.index == gpu) return device;
   }
-  if (list.whyNoGpu.empty()) throw InputError(fmt::format("There is no usable GPU {}; see `isobar devices`.", gpu));
+  if (list.whyNoGpu.empty() || gpu != 0)
+    throw InputError(fmt::format("There is no usable GPU {}; see `isobar devices`.", gpu));
   if (backend == "cuda") throw InputError(list.whyNoGpu);
   return list.devices.front();
 }

@@ -2,11 +2,13 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
 #include "engine/exec/device.h"
+#include "engine/exec/elements.h"
 #include "engine/exec/kernel.h"
 
 namespace isobar::engine {
@@ -38,7 +40,7 @@ struct ThreadSpan {
 class LaunchObserver {
  public:
   virtual ~LaunchObserver() = default;
-  virtual void beforeLaunch(const Kernel& kernel) = 0;
+  virtual void beforeLaunch(const Kernel& kernel, const void* arguments) = 0;
   /// `threads` is empty on a GPU, where the kernel may not have started yet.
   virtual void afterLaunch(const Kernel& kernel, std::span<const ThreadSpan> threads) = 0;
 };
@@ -54,10 +56,20 @@ class Executor {
   bool isGpu() const { return device_.backend == Backend::Cuda; }
 
   virtual std::size_t freeBytes() const = 0;
-  virtual Buffer allocate(std::size_t bytes) = 0;
+  Buffer allocate(std::size_t bytes) {
+    bytesAllocated_ += bytes;
+    return reserve(bytes);
+  }
+  /// An upper bound on what its workload holds: all that was ever allocated.
+  std::size_t bytesHeld() const { return bytesAllocated_; }
   /// Copies in any direction, in queue order. Host memory on either side is finished with on return.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void fill(void* to, unsigned char byte, std::size_t bytes) = 0;
   virtual void synchronize() = 0;
+  /// The offset in bytes of the first difference, if there is one.
+  virtual std::optional<std::size_t> firstDifference(const Comparison& comparison) = 0;
+  /// Queues `work` so many times, and waits. Time it through timeInterleaved rather than with this.
+  virtual double secondsPerCall(const std::function<void()>& work, int calls) = 0;
 
   template <class T>
   Buffer upload(const std::vector<T>& values) {
@@ -79,17 +91,26 @@ class Executor {
   /// Throws InputError, listing the kernels, for a name that is not a tunable kernel's.
   Kernel& kernel(std::string_view name);
 
-  /// What `shape` would launch, or why the kernel or the device cannot take it.
-  virtual LaunchPlan plan(const Kernel& kernel, BlockShape shape) const = 0;
+  /// What `shape` would launch with the kernel's present code, or why the kernel or the device cannot take it.
+  virtual LaunchPlan plan(const Kernel& kernel, const BlockShape& shape) const = 0;
+  /// A copy of the kernel with another shape and that shape's code, ready to launch. Throws InputError for an
+  /// impossible shape.
+  Kernel reshaped(const Kernel& kernel, const BlockShape& shape);
   /// Takes effect from the next launch. Throws InputError for an impossible shape.
-  void setShape(Kernel& kernel, BlockShape shape) const;
+  void setShape(Kernel& kernel, const BlockShape& shape) { kernel = reshaped(kernel, shape); }
 
   /// `arguments` points to the kernel's argument struct, which is copied or finished with on return.
   void launch(const Kernel& kernel, const void* arguments);
   void observe(LaunchObserver* observer) { observer_ = observer; }
+  /// Calls `step`, and `visit` with the arguments of its first launch of the named kernel, just before that launch.
+  /// A first launch may be repeated, in any shape, so `visit` can time or measure it. No observer may be attached.
+  void atFirstLaunch(const std::string& name, const std::function<void()>& step,
+                     const std::function<void(const void* arguments)>& visit);
 
  protected:
   explicit Executor(Device device) : device_(std::move(device)) {}
+  virtual Buffer reserve(std::size_t bytes) = 0;
+  /// Makes ready the code for the kernel's shape.
   virtual void load(Kernel& kernel) = 0;
   virtual std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments) = 0;
 
@@ -97,6 +118,7 @@ class Executor {
   Device device_;
   std::deque<Kernel> kernels_;
   LaunchObserver* observer_ = nullptr;
+  std::size_t bytesAllocated_ = 0;
 };
 
 }  // namespace isobar::engine

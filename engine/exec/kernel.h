@@ -3,27 +3,23 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
+
+#include "engine/core/block_shape.h"
 
 namespace isobar::engine {
 
-/// Threads in a block on a GPU. On a CPU, x is the tile size in items and y is 1.
-struct BlockShape {
-  int x = 1;
-  int y = 1;
-
-  int threads() const { return x * y; }
-  bool operator==(const BlockShape&) const = default;
-};
-
-/// "256" or "8x16".
-std::string shapeText(BlockShape shape);
+struct BlockStamp;
 
 /// What a block shape means for one GPU kernel.
 struct LaunchPlan {
   std::int64_t blocks = 0;
   std::size_t sharedBytes = 0;  ///< Dynamic shared memory a block.
   std::string refusal;          ///< Why the kernel cannot take the shape, as a clause; empty when it can.
+  bool isExcluded = false;      ///< The refusal is the kernel's own rule, so a search does not count the shape at all.
+  int gridY = 1;                ///< `blocks` counts all three dimensions.
+  int gridZ = 1;
 };
 
 /// Runs items [begin, end) on the calling thread. `scratch` is that thread's own, aligned to 128 bytes.
@@ -50,15 +46,25 @@ struct KernelSpec {
   double flops = 0;        ///< Of one launch; 0 when not counted.
   bool tunable = true;     ///< False for helpers that are not part of a step.
   BlockShape defaultShape;
+  /// What can be tuned. The executor adds the usual stops of x, and of y, where they are not declared.
+  std::vector<Axis> axes;
+  std::string sourceFile;    ///< Where a built-in kernel's formula is, from the repository's root,
+  std::string sourceSymbol;  ///< and its name there.
 
   // CPU back ends.
   TileFunction tile = nullptr;
   std::size_t scratchBytes = 0;
 
   // CUDA back end.
-  const void* function = nullptr;  ///< The address of a __global__ function.
+  /// The __global__ function for a shape, or its cudaKernel_t. Throws CompileError.
+  std::function<const void*(const BlockShape&)> code;
+  /// The same, built to fill in one stamp a block.
+  std::function<const void*(const BlockShape&, BlockStamp* stamps)> stampingCode;
+  /// Set if `code` runs a compiler: compiles for many shapes at once, on every core.
+  std::function<void(std::span<const BlockShape>)> precompile;
+  bool takesArgumentList = false;  ///< Its launch argument is an array of pointers, one to each parameter.
   bool usesY = false;
-  std::function<LaunchPlan(BlockShape)> plan;
+  std::function<LaunchPlan(const BlockShape&)> plan;
 };
 
 /// A kernel loaded on a device. Change its shape through Executor::setShape.
@@ -67,11 +73,18 @@ struct Kernel {
   BlockShape shape;
   LaunchPlan plan;  ///< For `shape`; on a CPU, `blocks` counts tiles.
 
-  // From the GPU's compiler.
+  // From the GPU's compiler, for `shape`.
+  const void* function = nullptr;
   std::string symbol;  ///< The mangled name, as CUPTI reports it.
   int registers = 0;
   std::size_t staticSharedBytes = 0;
   int maxThreads = 0;
+  std::size_t localBytes = 0;  ///< A thread's stack, where spilled registers go.
 };
+
+/// The knob that every GPU kernel has: the percentage of a multiprocessor's L1 memory asked for as shared memory.
+inline constexpr const char* kCarveout = "carveout";
+/// The knob of a kernel whose registers can be capped.
+inline constexpr const char* kMaxRegisters = "max_registers";
 
 }  // namespace isobar::engine

@@ -7,43 +7,40 @@
 namespace isobar::engine {
 namespace {
 
-constexpr double kSampleSeconds = 5e-3;
-constexpr int kFewestSamples = 5;
+constexpr std::size_t kFewestSamples = 5;
 
-double secondsPerCall(Executor& executor, const std::function<void()>& contender, int calls) {
-  executor.synchronize();
-  const std::int64_t start = nowNs();
-  for (int call = 0; call < calls; ++call) contender();
-  executor.synchronize();
-  return secondsSince(start) / calls;
+Timing summarise(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  const double median = samples[(samples.size() - 1) / 2];
+  const double spread = samples[samples.size() * 3 / 4] - samples[samples.size() / 4];
+  return {median, 1.57 * spread / std::sqrt(samples.size()) / median};
 }
 
 }  // namespace
 
 std::vector<Timing> timeInterleaved(Executor& executor, const std::vector<std::function<void()>>& contenders,
-                                    double budgetSeconds) {
+                                    const TimingPlan& plan) {
   std::vector<int> calls;
   for (const auto& contender : contenders) {
-    contender();
-    int count = 1;
-    while (secondsPerCall(executor, contender, count) * count < kSampleSeconds && count < (1 << 24)) count *= 2;
-    calls.push_back(count);
+    double once = executor.secondsPerCall(contender, 1);
+    if (once < plan.sampleSeconds) once = executor.secondsPerCall(contender, 2);
+    calls.push_back(static_cast<int>(std::clamp(std::ceil(plan.sampleSeconds / once), 1.0, 1e6)));
   }
 
   std::vector<std::vector<double>> samples(contenders.size());
   const std::int64_t start = nowNs();
-  for (int round = 0; round < kFewestSamples || secondsSince(start) < budgetSeconds; ++round) {
+  const auto needsMore = [&](const std::vector<double>& taken) {
+    if (taken.size() >= 2 && summarise(taken).seconds > plan.hopelessSeconds) return false;
+    return taken.size() < kFewestSamples
+           || (secondsSince(start) < plan.budgetSeconds && summarise(taken).noise >= plan.quietEnough);
+  };
+  while (std::ranges::any_of(samples, needsMore)) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      samples[i].push_back(secondsPerCall(executor, contenders[i], calls[i]));
+      if (needsMore(samples[i])) samples[i].push_back(executor.secondsPerCall(contenders[i], calls[i]));
     }
   }
-
-  std::vector<Timing> timings;
-  for (std::vector<double>& times : samples) {
-    std::ranges::sort(times);
-    const double median = times[times.size() / 2];
-    timings.push_back({median, (times[times.size() * 3 / 4] - times[times.size() / 4]) / median});
-  }
+  std::vector<Timing> timings(samples.size());
+  std::ranges::transform(samples, timings.begin(), summarise);
   return timings;
 }
 

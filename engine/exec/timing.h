@@ -1,21 +1,24 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <vector>
 
 #include "engine/exec/executor.h"
+#include "engine/exec/noise.h"
 
 namespace isobar::engine {
 
-struct Timing {
-  double seconds = 0;  ///< The median time of one call.
-  double noise = 0;    ///< The samples' interquartile range over that median.
+struct TimingPlan {
+  double sampleSeconds = 5e-3;  ///< A sample is enough calls, back to back, to last this long.
+  double budgetSeconds = 0.5;   ///< After five samples of each, sampling goes on for this long,
+  double quietEnough = 0;       ///< except for contenders whose noise is already below this,
+  double hopelessSeconds = std::numeric_limits<double>::infinity();  ///< and one slower than this gets only two.
 };
 
-/// The one timing harness. Each contender queues work on `executor`. All are warmed up and then sampled in turn, so
-/// that drift in the clocks hits them alike. A sample is enough calls to last 5 ms, ended by a synchronisation, so
-/// caches are as warm as repeated calls leave them. Takes about `budgetSeconds`, and at least five samples of each.
+/// The one timing harness. Each contender queues work on `executor`, whose own clock times it. All are warmed up and
+/// then sampled in turn, so that drift in the clocks hits them alike. Caches are warm: as repeated calls leave them.
 std::vector<Timing> timeInterleaved(Executor& executor, const std::vector<std::function<void()>>& contenders,
-                                    double budgetSeconds);
+                                    const TimingPlan& plan = {});
 
 }  // namespace isobar::engine

@@ -74,7 +74,7 @@ BenchResult benchLength(const Device& device, int length) {
     contender();
     if (!(signals.relativeError() < 1e-5)) throw RunError(fmt::format("A transform of length {} is wrong.", length));
   }
-  const std::vector<Timing> timings = timeInterleaved(*executor, contenders, 0.4);
+  const std::vector<Timing> timings = timeInterleaved(*executor, contenders);
   return {.name = fmt::format("fft {} x {}, fp32", length, batch),
           .unit = "µs",
           .ours = 1e6 * timings[0].seconds,

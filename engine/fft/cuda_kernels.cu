@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/exec/block_stamp.h"
+#include "engine/exec/cuda_check.h"
 #include "engine/fft/butterfly.h"
 #include "engine/fft/kernel_code.h"
 
@@ -41,8 +43,11 @@ __device__ __forceinline__ void stagesFrom(Complex<Real> (&held)[Held], int thre
 
 }  // namespace
 
-template <class Real, int Length>
+static __constant__ BlockStamp* blockStamps;
+
+template <class Real, int Length, bool Stamps>
 __global__ void stockham(const __grid_constant__ TransformView<Real> view) {
+  const BlockStamper<Stamps> stamper(blockStamps);
   constexpr int kHeld = mainRadix(Length);
   constexpr unsigned kThreads = Length / kHeld;
   extern __shared__ __align__(16) unsigned char shared[];
@@ -59,20 +64,21 @@ __global__ void stockham(const __grid_constant__ TransformView<Real> view) {
   ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) view.to[offset + i * kThreads] = held[i];
 }
 
-template <class Real>
+template <class Real, bool Stamps>
 __global__ void stockhamPass(const __grid_constant__ TransformView<Real> view) {
+  const BlockStamper<Stamps> stamper(blockStamps);
   const std::int64_t item = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (item < view.batch * (view.length / kLargestRadix)) passItem(view, item);
 }
 
 namespace {
 
-template <class Real, int Length = kLongestOnChip<Real>>
+template <class Real, bool Stamps, int Length = kLongestOnChip<Real>>
 const void* kernelFor(int length) {
   if constexpr (Length > 1) {
-    if (length < Length) return kernelFor<Real, Length / 2>(length);
+    if (length < Length) return kernelFor<Real, Stamps, Length / 2>(length);
   }
-  return reinterpret_cast<const void*>(length == Length ? stockham<Real, Length> : stockhamPass<Real>);
+  return reinterpret_cast<const void*>(length == Length ? stockham<Real, Length, Stamps> : stockhamPass<Real, Stamps>);
 }
 
 }  // namespace
@@ -82,9 +88,13 @@ void describeCudaKernel(int length, KernelSpec& spec) {
   const bool onChip = length <= kLongestOnChip<Real>;
   const int threadsPerItem = onChip ? length / mainRadix(length) : 1;
   const std::size_t sharedPerItem = onChip ? padded(length) * sizeof(Complex<Real>) : 0;
-  spec.function = kernelFor<Real>(length);
+  spec.code = [length](const BlockShape&) { return kernelFor<Real, false>(length); };
+  spec.stampingCode = [length](const BlockShape&, BlockStamp* stamps) {
+    checkCuda(cudaMemcpyToSymbol(blockStamps, &stamps, sizeof stamps), "preparing stamps");
+    return kernelFor<Real, true>(length);
+  };
   spec.defaultShape = {std::max(128, threadsPerItem), 1};
-  spec.plan = [=, items = spec.items](BlockShape shape) -> LaunchPlan {
+  spec.plan = [=, items = spec.items](const BlockShape& shape) -> LaunchPlan {
     if (shape.x % threadsPerItem != 0) {
       return {.refusal = "a block holds whole transforms of " + std::to_string(threadsPerItem) + " threads each"};
     }

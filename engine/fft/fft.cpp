@@ -16,7 +16,8 @@ constexpr int kMostPointsShown = 4096;
 
 WorkloadFacts describe(int length, std::int64_t batch, int realBytes) {
   const int binsPerPoint = std::max(1, length / kMostPointsShown);
-  return {.title = fmt::format("FFT of {} points, batch of {}, fp{}", length, batch, 8 * realBytes),
+  return {.title = fmt::format("FFT of length {}, batch of {}, fp{}", length, batch, 8 * realBytes),
+          .sizeKey = fmt::format("fft, {} x {}, fp{}", length, batch, 8 * realBytes),
           .usualSteps = 20,
           .workPerStep = static_cast<double>(batch),
           .rateKey = "transforms_per_s",
@@ -55,6 +56,10 @@ class FftWorkload final : public Workload {
   void step(std::int64_t) override { transform_.run(signals_.input(), signals_.output()); }
   std::span<std::byte> state() override { return {}; }
   void check() override { executor_.synchronize(); }
+  std::vector<Output> outputs() override {
+    return {{"the spectra", {.actual = signals_.output(), .bytes = signals_.bytes()}, sizeof(Complex<Real>)}};
+  }
+  void clearOutputs() override { executor_.fill(signals_.output(), 0xff, signals_.bytes()); }
   std::vector<Metric> metrics() override { return {}; }
   std::vector<float> sample(int field, int) override { return field == 0 ? signal() : spectrum(); }
 
@@ -104,10 +109,11 @@ std::unique_ptr<Workload> make(Executor& executor, int length, std::int64_t batc
   };
   if (const auto free = static_cast<double>(executor.freeBytes()); bytes(batch) > free) {
     const auto largest = static_cast<std::int64_t>((free - bytes(0)) / (bytes(1) - bytes(0)));
-    throw InputError(fmt::format("A batch of {} transforms of length {} needs {} of {} memory and {} is free; {}.",
-                                 batch, length, bytesText(bytes(batch)), executor.isGpu() ? "GPU" : "main",
-                                 bytesText(free),
-                                 largest > 0 ? fmt::format("the largest that fits is {}", largest) : "no batch fits"));
+    throw MemoryError(
+        fmt::format("A batch of {} transforms of length {} needs {} of {} memory and {} is free; {}.", batch, length,
+                    bytesText(bytes(batch)), executor.isGpu() ? "GPU" : "main", bytesText(free),
+                    largest > 0 ? fmt::format("the largest that fits is {}", largest) : "no batch fits"),
+        bytes(batch) - free);
   }
   return std::make_unique<FftWorkload<Real>>(executor, length, batch);
 }

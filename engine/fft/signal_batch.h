@@ -12,6 +12,7 @@ class SignalBatch {
 
   Complex<Real>* input() const { return input_.data<Complex<Real>>(); }
   Complex<Real>* output() const { return output_.data<Complex<Real>>(); }
+  std::size_t bytes() const { return output_.bytes(); }
 
   /// The relative L2 error of the first and last spectra, against the DFT's defining sum in extended precision.
   /// Beyond a length of 2048 it is estimated from a spread of bins.

@@ -35,9 +35,11 @@ void passTile(const void* arguments, std::int64_t begin, std::int64_t end, void*
 }
 
 template <class Real>
-KernelSpec describeKernel([[maybe_unused]] bool isGpu, int length, std::int64_t batch, int launches) {
+KernelSpec describeKernel(bool isGpu, int length, std::int64_t batch, int launches) {
   const double points = static_cast<double>(length) * static_cast<double>(batch);
   KernelSpec spec{.bytes = 2 * points * sizeof(Complex<Real>), .flops = 5 * points * std::log2(length) / launches};
+  spec.sourceFile = isGpu ? "engine/fft/cuda_kernels.cu" : "engine/fft/butterfly.h";
+  spec.sourceSymbol = isGpu ? "stagesFrom" : "butterfly";
   if (length <= kLongestOnChip<Real>) {
     const int vectorBytes = cpuVectorBytes();
     spec.name = "stockham";

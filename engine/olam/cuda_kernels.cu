@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "engine/exec/block_stamp.h"
+#include "engine/exec/cuda_check.h"
 #include "engine/olam/column.h"
 #include "engine/olam/kernels.h"
 
@@ -65,10 +67,13 @@ __device__ __forceinline__ void runPoints(const StageView<Real>& stage) {
 
 }  // namespace
 
+static __constant__ BlockStamp* blockStamps;
+
 // Each kernel has its own name, so that other profilers show what Isobar does.
 #define ISOBAR_POINT_KERNEL(name, id)                                   \
-  template <class Real>                                                 \
+  template <class Real, bool Stamps>                                    \
   __global__ void name(const __grid_constant__ StageView<Real> stage) { \
+    const BlockStamper<Stamps> stamper(blockStamps);                    \
     runPoints<id>(stage);                                               \
   }
 ISOBAR_POINT_KERNEL(divergence, kDivergence)
@@ -82,8 +87,9 @@ ISOBAR_POINT_KERNEL(edgeMomentum, kEdgeMomentum)
 ISOBAR_POINT_KERNEL(summary, kSummary)
 ISOBAR_POINT_KERNEL(sampleField, kSample)
 
-template <class Real>
-__global__ void __maxnreg__(128) columnSolve(const __grid_constant__ StageView<Real> stage) {
+template <class Real, bool Stamps, int Registers>
+__global__ void __maxnreg__(Registers) columnSolve(const __grid_constant__ StageView<Real> stage) {
+  const BlockStamper<Stamps> stamper(blockStamps);
   using P = ThreadPack<Real>;
   extern __shared__ __align__(16) unsigned char shared[];
   const int stride = stage.mesh.stride;
@@ -110,16 +116,37 @@ __global__ void __maxnreg__(128) columnSolve(const __grid_constant__ StageView<R
   if (place.isActive) pack.finish(stage, at, place.item, scratch);
 }
 
+template <class Real, bool Stamps>
+static const void* functionFor(KernelId id, const BlockShape& shape) {
+  const std::string cap = shape.valueOf({kMaxRegisters});
+  void (*const functions[kKernelCount])(StageView<Real>) = {divergence<Real, Stamps>,
+                                                            vorticity<Real, Stamps>,
+                                                            cellLaplacian<Real, Stamps>,
+                                                            cornerLaplacian<Real, Stamps>,
+                                                            damping<Real, Stamps>,
+                                                            winds<Real, Stamps>,
+                                                            gradients<Real, Stamps>,
+                                                            cap == "96"    ? columnSolve<Real, Stamps, 96>
+                                                            : cap == "168" ? columnSolve<Real, Stamps, 168>
+                                                                           : columnSolve<Real, Stamps, 128>,
+                                                            edgeMomentum<Real, Stamps>,
+                                                            summary<Real, false>,
+                                                            sampleField<Real, false>};
+  return reinterpret_cast<const void*>(functions[id]);
+}
+
 template <class Real>
 void describeCudaKernel(KernelId id, int stride, KernelSpec& spec) {
-  void (*const functions[kKernelCount])(StageView<Real>) = {
-      divergence<Real>, vorticity<Real>,   cellLaplacian<Real>, cornerLaplacian<Real>, damping<Real>,    winds<Real>,
-      gradients<Real>,  columnSolve<Real>, edgeMomentum<Real>,  summary<Real>,         sampleField<Real>};
   const int packs = packsPerColumn<Real>(id, stride);
-  spec.function = reinterpret_cast<const void*>(functions[id]);
+  if (id == kColumnSolve) spec.axes.push_back({kMaxRegisters, {"96", "128", "168"}, "128"});
+  spec.code = [id](const BlockShape& shape) { return functionFor<Real, false>(id, shape); };
+  spec.stampingCode = [id](const BlockShape& shape, BlockStamp* stamps) {
+    checkCuda(cudaMemcpyToSymbol(blockStamps, &stamps, sizeof stamps), "preparing stamps");
+    return functionFor<Real, true>(id, shape);
+  };
   spec.usesY = true;
   spec.defaultShape = {128, 1};
-  spec.plan = [id, stride, packs, items = spec.items](BlockShape shape) -> LaunchPlan {
+  spec.plan = [id, stride, packs, items = spec.items](const BlockShape& shape) -> LaunchPlan {
     const std::int64_t columns = shape.y * BlockLayout(shape.x, packs).columnsPerRow;
     const std::int64_t blocks = (items + columns - 1) / columns;
     if (id != kColumnSolve) return {blocks};

@@ -37,18 +37,20 @@ std::vector<FieldInfo> fields() {
 WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resolution,
                             const std::shared_ptr<const Mesh>& mesh, int realBytes) {
   const auto cells = static_cast<double>(mesh->owned.cells);
-  WorkloadFacts facts{.title = fmt::format("{}, NXP {}, {} levels, fp{}", options.setup.name, options.nxp,
-                                           options.levels, 8 * realBytes),
-                      .stepSeconds = resolution.stepSeconds,
-                      .usualSteps = std::llround(options.setup.usualDays * 86400 / resolution.stepSeconds),
-                      .workPerStep = cells * options.levels,
-                      .rateKey = "cell_level_steps_per_s",
-                      .rateUnit = "cell-level steps/s",
-                      .sizes = {{"cells", "Cells", "", cells},
-                                {"levels", "Levels", "", static_cast<double>(options.levels)},
-                                {"dt", "Time step", "s", resolution.stepSeconds}},
-                      .fields = fields(),
-                      .mesh = mesh};
+  WorkloadFacts facts{
+      .title =
+          fmt::format("{}, NXP {}, {} levels, fp{}", options.setup.name, options.nxp, options.levels, 8 * realBytes),
+      .sizeKey = fmt::format("olam, NXP {}, {} levels, fp{}", options.nxp, options.levels, 8 * realBytes),
+      .stepSeconds = resolution.stepSeconds,
+      .usualSteps = std::llround(options.setup.usualDays * 86400 / resolution.stepSeconds),
+      .workPerStep = cells * options.levels,
+      .rateKey = "cell_level_steps_per_s",
+      .rateUnit = "cell-level steps/s",
+      .sizes = {{"cells", "Cells", "", cells},
+                {"levels", "Levels", "", static_cast<double>(options.levels)},
+                {"dt", "Time step", "s", resolution.stepSeconds}},
+      .fields = fields(),
+      .mesh = mesh};
   for (int level = 0; level < options.levels; ++level) facts.levelHeights.push_back(resolution.grid.centre(level));
   return facts;
 }

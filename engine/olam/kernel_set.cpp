@@ -25,6 +25,19 @@ constexpr std::array<Description, kKernelCount> kDescriptions{{
     {"sampleField", &MeshCounts::cells, 0, "One level of the field on show."},
 }};
 
+constexpr std::array<std::pair<const char*, const char*>, kKernelCount> kSources{
+    {{"operators.h", "divergenceOnCell"},
+     {"operators.h", "vorticityOnCorner"},
+     {"operators.h", "laplacian"},
+     {"operators.h", "laplacian"},
+     {"momentum.h", "dampingTendency"},
+     {"operators.h", "windOnCell"},
+     {"operators.h", "gradientOnCell"},
+     {"column.h", "advanceExplicitly"},
+     {"momentum.h", "normalMomentumTendency"},
+     {"diagnostics.h", "summariseColumn"},
+     {"diagnostics.h", "sampleColumn"}}};
+
 int paddedTo(int levels, int lanes) { return (levels + lanes - 1) / lanes * lanes; }
 
 }  // namespace
@@ -43,20 +56,23 @@ std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCount
   for (int id = 0; id < kKernelCount; ++id) {
     const Description& description = kDescriptions[id];
     const auto items = description.items;
-    KernelSpec spec{.name = description.name,
-                    .summary = description.summary,
-                    .itemName = items == &MeshCounts::cells   ? "cell columns"
-                                : items == &MeshCounts::edges ? "edge columns"
-                                                              : "corner columns",
-                    .items = owned.*items,
-                    .bytes = 1.0 * description.valuesMoved * sizeof(Real) * owned.cells * levels,
-                    .tunable = id < kSummary};
+    KernelSpec spec;
+    spec.name = description.name;
+    spec.summary = description.summary;
+    spec.itemName = items == &MeshCounts::cells   ? "cell columns"
+                    : items == &MeshCounts::edges ? "edge columns"
+                                                  : "corner columns";
+    spec.items = owned.*items;
+    spec.bytes = 1.0 * description.valuesMoved * sizeof(Real) * owned.cells * levels;
+    spec.tunable = id < kSummary;
+    spec.sourceFile = std::string("engine/olam/") + kSources[id].first;
+    spec.sourceSymbol = kSources[id].second;
     if (executor.isGpu()) {
 #if ISOBAR_HAS_CUDA
       describeCudaKernel<Real>(static_cast<KernelId>(id), packing.stride, spec);
 #endif
     } else {
-      spec.defaultShape = {256, 1};
+      spec.defaultShape.x = 256;
       spec.tile = forVectorWidth(packing.packBytes, [](auto bytes) { return cpuKernels<Real, bytes>(); })[id];
       spec.scratchBytes = sizeof(Real) * kCpuColumnGroup * kCpuScratchRows * packing.stride;
     }

@@ -44,10 +44,11 @@ void requireMemory(const Executor& executor, int nxp, int levels, int stride) {
   while (largest > 1 && !fits(largest)) --largest;
   const Bytes needed = bytesNeeded<Real>(executor.isGpu(), nxp, stride);
   const bool onGpu = needed.device > free.device;
-  throw InputError(fmt::format("NXP {} with {} levels needs {} of {} memory and {} is free; {}.", nxp, levels,
-                               bytesText(onGpu ? needed.device : needed.host), onGpu ? "GPU" : "main",
-                               bytesText(onGpu ? free.device : free.host),
-                               largest > 1 ? fmt::format("the largest that fits is NXP {}", largest) : "no size fits"));
+  throw MemoryError(fmt::format("NXP {} with {} levels needs {} of {} memory and {} is free; {}.", nxp, levels,
+                                bytesText(onGpu ? needed.device : needed.host), onGpu ? "GPU" : "main",
+                                bytesText(onGpu ? free.device : free.host),
+                                largest > 1 ? fmt::format("the largest that fits is NXP {}", largest) : "no size fits"),
+                    std::max(needed.device - free.device, needed.host - free.host));
 }
 
 template void requireMemory<float>(const Executor&, int, int, int);

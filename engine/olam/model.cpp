@@ -44,6 +44,10 @@ class Model final : public Workload {
   const WorkloadFacts& facts() const override { return facts_; }
   std::span<std::byte> state() override { return {state_.data(), state_.bytes()}; }
 
+  std::vector<Output> outputs() override {
+    return {{"the state", {.actual = state_.data(), .bytes = state_.bytes()}, sizeof(Real)}};
+  }
+
   void step(std::int64_t number) override {
     if (kStages * (uncheckedSteps_.size() + 1) >= Fault::kMaxStages) check();
     StageView<Real> view = view_;

@@ -58,7 +58,7 @@ std::vector<BenchResult> bench(const Device& device) {
       const Settings settings(parameters(), {{"nxp", nxp}, {"levels", levels}, {"precision", precision}});
       const auto model = create(*executor, settings);
       std::int64_t steps = 0;
-      const Timing timing = timeInterleaved(*executor, {[&] { model->step(++steps); }}, 0.5).front();
+      const Timing timing = timeInterleaved(*executor, {[&] { model->step(++steps); }}).front();
       model->check();
       results.push_back({.name = "olam " + model->facts().title,
                          .unit = model->facts().rateUnit,

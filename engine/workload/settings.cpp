@@ -4,20 +4,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
-#include <optional>
 
 #include "engine/core/error.h"
+#include "engine/core/text.h"
 
 namespace isobar::engine {
 namespace {
-
-template <class Number>
-std::optional<Number> parse(const std::string& text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 void checkValue(const Parameter& parameter, const std::string& value) {
   const auto inRange = [&](auto number) {
@@ -32,12 +24,12 @@ void checkValue(const Parameter& parameter, const std::string& value) {
                                  fmt::join(parameter.choices, ", ")));
   }
   if (parameter.kind == Parameter::Kind::Integer) {
-    const auto number = parse<std::int64_t>(value);
+    const auto number = parseNumber<std::int64_t>(value);
     if (!inRange(number) || (parameter.powerOfTwo && !std::has_single_bit<std::uint64_t>(*number))) {
       throw outOfRange(parameter.powerOfTwo ? "a power of two" : "a whole number");
     }
   }
-  if (parameter.kind == Parameter::Kind::Real && !inRange(parse<double>(value))) throw outOfRange("a number");
+  if (parameter.kind == Parameter::Kind::Real && !inRange(parseNumber<double>(value))) throw outOfRange("a number");
 }
 
 }  // namespace
@@ -62,10 +54,14 @@ Settings::Settings(std::span<const Parameter> parameters, const Values& given) {
     checkValue(*parameter, value);
     values_[name] = value;
   }
+  for (const Parameter& parameter : parameters) {
+    if (parameter.kind == Parameter::Kind::File && !has(parameter.name))
+      throw InputError(fmt::format("This workload needs a {}.", parameter.name));
+  }
 }
 
-std::int64_t Settings::integer(const std::string& name) const { return parse<std::int64_t>(text(name)).value(); }
+std::int64_t Settings::integer(const std::string& name) const { return parseNumber<std::int64_t>(text(name)).value(); }
 
-double Settings::real(const std::string& name) const { return parse<double>(text(name)).value(); }
+double Settings::real(const std::string& name) const { return parseNumber<double>(text(name)).value(); }
 
 }  // namespace isobar::engine

@@ -8,9 +8,10 @@
 
 namespace isobar::engine {
 
-/// One setting that a workload takes. The command line makes `--name` of it, and the window a control.
+/// One setting that a workload takes. The command line makes `--name` of it (or, of a file, an argument), and the
+/// window a control.
 struct Parameter {
-  enum class Kind { Choice, Integer, Real };
+  enum class Kind { Choice, Integer, Real, File };
 
   std::string name;
   std::string label;

@@ -19,9 +19,9 @@ struct Metric {
   double value = 0;
 };
 
-/// Something that a workload can show: one value a cell of its mesh, or a curve.
+/// Something that a workload can show: one value a cell of its mesh, a curve or an image.
 struct FieldInfo {
-  enum class Shape { Sphere, Curve };
+  enum class Shape { Sphere, Curve, Image };
 
   std::string name;
   std::string label;
@@ -37,11 +37,14 @@ struct FieldInfo {
   double xStart = 0;
   double xStep = 1;
   std::vector<std::string> series;
+
+  int columns = 0;  ///< Of an image, whose slices hold rows in turn; each value stands for xStep elements each way.
 };
 
 /// What stays the same throughout a run.
 struct WorkloadFacts {
   std::string title;                 ///< "baroclinic-wave, NXP 33, 30 levels, fp32"
+  std::string sizeKey;               ///< Runs with the same key, on one device, share their tuned shapes.
   double stepSeconds = 0;            ///< Model time a step; 0 for a workload with no model time.
   std::int64_t usualSteps = 0;       ///< The length of a run when the user gives none.
   double workPerStep = 0;            ///< The rate is this times steps a second.
@@ -51,6 +54,14 @@ struct WorkloadFacts {
   std::vector<FieldInfo> fields;     ///< The first is shown by default.
   std::vector<double> levelHeights;  ///< Metres, lowest first.
   std::shared_ptr<const Mesh> mesh;  ///< Null when no field lies on a sphere.
+};
+
+/// Something that a step computes, by which a trial is judged.
+struct Output {
+  std::string name;
+  /// With no `expected`, the result of the default shapes is expected. `absolute` is left to the judge.
+  Comparison comparison;
+  std::size_t elementBytes = 1;
 };
 
 /// All that the profiler knows of a computation. Its kernels are those of the executor that it was made on.
@@ -71,6 +82,10 @@ class Workload {
   /// Waits for the queued steps. Throws RunError, naming the step, the variable and the place, if one went wrong
   /// since the last check.
   virtual void check() = 0;
+
+  virtual std::vector<Output> outputs() = 0;
+  /// Before a trial: spoils or restores whatever a step writes outside `state`, so that no earlier result can pass.
+  virtual void clearOutputs() {}
 
   /// Figures of the present state, cheap enough to ask for a few times a second.
   virtual std::vector<Metric> metrics() = 0;
@@ -93,6 +108,17 @@ struct BenchResult {
   std::string peerName;
 };
 
+/// What the compiler made of the user's code.
+struct BuildReport {
+  std::string sourcePath;
+  std::string log;  ///< Errors and warnings, as "FILE(LINE): error: ...".
+  bool succeeded = false;
+  std::string ptx;
+  std::string target;  ///< "sm_90"
+  int registers = 0;
+  int spilledBytes = 0;
+};
+
 /// A workload as the registry lists it.
 struct WorkloadType {
   std::string name;
@@ -102,7 +128,10 @@ struct WorkloadType {
   /// The executor must be fresh, and outlive the workload. Throws InputError, before any long work, for settings
   /// that cannot run.
   std::unique_ptr<Workload> (*create)(Executor& executor, const Settings& settings);
-  std::vector<BenchResult> (*bench)(const Device& device);
+  std::vector<BenchResult> (*bench)(const Device& device) = nullptr;
+  /// Set for a workload that runs the user's own code, which may crash or hang: its trials get a process of their
+  /// own. Compiles its default configuration, with or without a GPU. Throws InputError if it cannot get that far.
+  BuildReport (*build)(const Device& device, const Settings& settings) = nullptr;
 };
 
 }  // namespace isobar::engine

@@ -28,7 +28,10 @@ void ActivityDecoder::decode(const CUpti_Activity& record) {
     addKernel(reinterpret_cast<const KernelRecord&>(record));
   } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
     const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy6&>(record);
-    addDeviceWork(copy, builder_.type(wire::EventType::COPY, copyName(copy.copyKind)), copy.bytes);
+    const bool isPageable =
+        copy.srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE || copy.dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
+    const std::string name = std::string(copyName(copy.copyKind)) + (isPageable ? kPageableSuffix : "");
+    addDeviceWork(copy, builder_.type(wire::EventType::COPY, name), copy.bytes);
   } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMSET) {
     const auto& fill = reinterpret_cast<const CUpti_ActivityMemset4&>(record);
     addDeviceWork(fill, builder_.type(wire::EventType::MEMSET, "Memset"), fill.bytes);
@@ -46,13 +49,14 @@ bool ActivityDecoder::isMeasured(std::uint64_t start, std::uint64_t end) {
 }
 
 void ActivityDecoder::addKernel(const KernelRecord& kernel) {
-  const LaunchShape launch{kernel.blockX, kernel.blockY * kernel.blockZ,
-                           std::int64_t{kernel.gridX} * kernel.gridY * kernel.gridZ, kernel.registersPerThread,
-                           static_cast<std::uint64_t>(kernel.staticSharedMemory + kernel.dynamicSharedMemory)};
-  const char* symbol = kernel.name ? kernel.name : "unnamed";
-  const auto [entry, isNew] = kernelTypes_.try_emplace({symbol, launch});
-  if (isNew) entry->second = builder_.type(wire::EventType::KERNEL, names_.kernel(symbol), launch);
-  addDeviceWork(kernel, entry->second, 0);
+  const auto [name, knobs] = names_.kernel(kernel.name ? kernel.name : "unnamed");
+  const LaunchShape launch{kernel.blockX,
+                           kernel.blockY * kernel.blockZ,
+                           std::int64_t{kernel.gridX} * kernel.gridY * kernel.gridZ,
+                           kernel.registersPerThread,
+                           static_cast<std::uint64_t>(kernel.staticSharedMemory + kernel.dynamicSharedMemory),
+                           knobs};
+  addDeviceWork(kernel, builder_.type(wire::EventType::KERNEL, name, launch), 0);
 }
 
 template <class Record>

@@ -20,7 +20,8 @@ class ActivityDecoder {
  public:
   struct Names {
     std::string device;
-    std::function<std::string(const char* symbol)> kernel;
+    /// The short name of a kernel, and the knobs that it has now.
+    std::function<std::pair<std::string, std::string>(const char* symbol)> kernel;
     std::function<std::string(CUpti_CallbackId)> runtimeCall;
   };
 
@@ -43,7 +44,6 @@ class ActivityDecoder {
 
   ActivityBuilder& builder_;
   Names names_;
-  std::map<std::pair<std::string, LaunchShape>, std::uint32_t> kernelTypes_;
   std::unordered_map<CUpti_CallbackId, std::uint32_t> callTypes_;
   std::unordered_map<std::uint32_t, std::uint32_t> streamTracks_;
   std::unordered_map<std::uint32_t, Event> halfRanges_;  // By marker id, until both ends have come.

@@ -1,33 +1,15 @@
-#include <cupti_profiler_target.h>
 #include <cupti_range_profiler.h>
-#include <cupti_target.h>
 
 #include <algorithm>
-#include <future>
 
 #include "engine/core/error.h"
+#include "profiler/capture/shapes.h"
 #include "profiler/cupti/cupti_api.h"
 #include "profiler/cupti/gpu_profiling.h"
 #include "profiler/cupti/metric_plan.h"
 
 namespace isobar::profiler {
 namespace {
-
-constexpr std::size_t kMostLaunches = 64;  // In one measured step.
-
-const std::shared_future<MetricPlan>& planFor(const engine::Device& device) {
-  cuptiLibrary();  // Made before the futures, so that it outlives the wait for them at exit.
-  static std::map<int, std::shared_future<MetricPlan>> plans;
-  auto& plan = plans[device.index];
-  if (!plan.valid()) {
-    plan = std::async(std::launch::async, [index = static_cast<std::size_t>(device.index)] {
-      ISOBAR_CUPTI_WITH(cuptiProfilerInitialize, CUpti_Profiler_Initialize_Params);
-      return MetricPlan(
-          ISOBAR_CUPTI_WITH(cuptiDeviceGetChipName, CUpti_Device_GetChipName_Params, .deviceIndex = index).pChipName);
-    });
-  }
-  return plan;
-}
 
 std::shared_ptr<CUpti_RangeProfiler_Object> enableRangeProfiler() {
   CUcontext context = nullptr;
@@ -43,9 +25,9 @@ std::shared_ptr<CUpti_RangeProfiler_Object> enableRangeProfiler() {
 /// The range profiler, for one step. Each launch between its start and its stop is a range of its own.
 class Measurement final : private engine::LaunchObserver {
  public:
-  Measurement(engine::Executor& executor, const MetricPlan& plan, const engine::Kernel* only)
-      : executor_(executor), plan_(plan), only_(only), ranges_(only ? 1 : kMostLaunches) {
-    auto names = MetricPlan::kMetrics;
+  Measurement(engine::Executor& executor, const MetricPlan& plan, const CounterRequest& request)
+      : executor_(executor), plan_(plan), only_(request.only), ranges_(request.only ? 1 : request.mostLaunches) {
+    std::vector<const char*> names = plan.names();
     data_.resize(ISOBAR_CUPTI_WITH(cuptiRangeProfilerGetCounterDataSize, CUpti_RangeProfiler_GetCounterDataSize_Params,
                                    .pRangeProfilerObject = profiler_.get(), .pMetricNames = names.data(),
                                    .numMetrics = names.size(), .maxNumOfRanges = ranges_,
@@ -54,12 +36,12 @@ class Measurement final : private engine::LaunchObserver {
     ISOBAR_CUPTI_WITH(cuptiRangeProfilerCounterDataImageInitialize,
                       CUpti_RangeProfiler_CounterDataImage_Initialize_Params, .pRangeProfilerObject = profiler_.get(),
                       .counterDataSize = data_.size(), .pCounterData = data_.data());
-    ISOBAR_CUPTI_WITH(cuptiRangeProfilerSetConfig, CUpti_RangeProfiler_SetConfig_Params,
-                      .pRangeProfilerObject = profiler_.get(), .configSize = plan.configImage().size(),
-                      .pConfig = plan.configImage().data(), .counterDataImageSize = data_.size(),
-                      .pCounterDataImage = data_.data(), .range = CUPTI_AutoRange, .replayMode = CUPTI_KernelReplay,
-                      .maxRangesPerPass = ranges_, .numNestingLevels = 1, .minNestingLevel = 1,
-                      .targetNestingLevel = 1);
+    ISOBAR_CUPTI_WITH(
+        cuptiRangeProfilerSetConfig, CUpti_RangeProfiler_SetConfig_Params, .pRangeProfilerObject = profiler_.get(),
+        .configSize = plan.configImage().size(), .pConfig = plan.configImage().data(),
+        .counterDataImageSize = data_.size(), .pCounterDataImage = data_.data(), .range = CUPTI_AutoRange,
+        .replayMode = request.inDetail ? CUPTI_KernelReplay : CUPTI_UserReplay, .maxRangesPerPass = ranges_,
+        .numNestingLevels = 1, .minNestingLevel = 1, .targetNestingLevel = 1);
     executor.observe(this);
   }
   ~Measurement() override { executor_.observe(nullptr); }
@@ -77,20 +59,20 @@ class Measurement final : private engine::LaunchObserver {
     for (std::size_t range = 0; range < launches_.size(); ++range) {
       const engine::Kernel* kernel = launches_[range];
       if (std::ranges::find(launches_, kernel) != launches_.begin() + static_cast<std::ptrdiff_t>(range)) continue;
-      const auto [occupancy, bytes, duration] = plan_.evaluate(data_, range);
+      const std::vector<double> values = plan_.evaluate(data_, range);
       wire::KernelCounters& counters = *all.add_kernels();
       counters.set_kernel(kernel->spec.name);
-      counters.mutable_shape()->set_x(kernel->shape.x);
-      counters.mutable_shape()->set_y(kernel->shape.y);
-      counters.set_achieved_occupancy(occupancy / 100);
-      counters.set_dram_bytes(bytes);
-      counters.set_duration_ns(duration);
+      *counters.mutable_shape() = toWire(kernel->shape);
+      counters.set_achieved_occupancy(values[0] / 100);
+      counters.set_dram_bytes(values[1]);
+      counters.set_duration_ns(values[2]);
+      for (std::size_t i = 3; i < values.size(); ++i) (*counters.mutable_details())[plan_.names()[i]] = values[i];
     }
     return all;
   }
 
  private:
-  void beforeLaunch(const engine::Kernel& kernel) override {
+  void beforeLaunch(const engine::Kernel& kernel, const void*) override {
     if (launches_.empty() && (!only_ || only_ == &kernel)) {
       ISOBAR_CUPTI_WITH(cuptiRangeProfilerStart, CUpti_RangeProfiler_Start_Params,
                         .pRangeProfilerObject = profiler_.get());
@@ -120,12 +102,13 @@ class Measurement final : private engine::LaunchObserver {
 
 }  // namespace
 
-void prepareCounters(const engine::Device& device) { planFor(device); }
+void prepareCounters(const engine::Device& device) { MetricPlan::of(device.index, MetricSet::Basic); }
 
-void measureCounters(engine::Executor& executor, const engine::Kernel* only, const std::function<void()>& step,
+void measureCounters(engine::Executor& executor, const CounterRequest& request, const std::function<void()>& launch,
                      const std::function<void(const wire::Counters&)>& deliver) {
-  Measurement measurement(executor, planFor(executor.device()).get(), only);
-  step();
+  const auto plan = MetricPlan::of(executor.device().index, request.inDetail ? MetricSet::Detailed : MetricSet::Basic);
+  Measurement measurement(executor, plan.get(), request);
+  launch();
   executor.synchronize();
   deliver(measurement.results());
 }

@@ -18,10 +18,21 @@ std::unique_ptr<Tracer> makeGpuTracer(const engine::Executor& executor, Activity
 /// Starts the half-second set-up of the counters in the background, once, so that the first measurement is quick.
 void prepareCounters(const engine::Device& device);
 
-/// Calls `step` once, and reads the counters of the first launch of `only`, or of each kernel if that is null.
-/// The tracer must be suspended. Throws RunError, with the remedy, where counters are denied.
-/// The readings are delivered before the range profiler is shut down, which is slow.
-void measureCounters(engine::Executor& executor, const engine::Kernel* only, const std::function<void()>& step,
+/// Which launches to read the counters of, and how much.
+struct CounterRequest {
+  const engine::Kernel* only = nullptr;  ///< Null for each kernel.
+  std::size_t mostLaunches = 32;         ///< Setting up takes longer for more.
+  bool inDetail = false;                 ///< Each launch is then replayed a few dozen times.
+};
+
+/// Calls `launch` once, and reads the counters of the first launch of each kernel wanted. The tracer must be
+/// suspended. The readings are delivered before the range profiler is shut down.
+/// Throws RunError, with the remedy, where counters are denied.
+void measureCounters(engine::Executor& executor, const CounterRequest& request, const std::function<void()>& launch,
                      const std::function<void(const wire::Counters&)>& deliver);
+
+/// Samples the whole GPU's counters at an interval while `work` runs, which may be traced. Times are on the clock of
+/// nowNs. Throws as measureCounters does.
+wire::Samples sampleCounters(engine::Executor& executor, std::int64_t intervalNs, const std::function<void()>& work);
 
 }  // namespace isobar::profiler

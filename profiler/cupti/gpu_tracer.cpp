@@ -73,11 +73,11 @@ class BufferPool {
 
 ActivityDecoder::Names namesFor(const engine::Executor& executor) {
   return {executor.device().name,
-          [&executor](const char* symbol) -> std::string {
+          [&executor](const char* symbol) -> std::pair<std::string, std::string> {
             for (const engine::Kernel& kernel : executor.kernels()) {
-              if (kernel.symbol == symbol) return kernel.spec.name;
+              if (kernel.symbol == symbol) return {kernel.spec.name, kernel.shape.knobsText()};
             }
-            return symbol;
+            return {symbol, ""};
           },
           [](CUpti_CallbackId id) -> std::string {
             const char* name = "unnamed call";

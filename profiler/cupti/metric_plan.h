@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <span>
 #include <string>
@@ -11,23 +11,29 @@ struct CUpti_Profiler_Host_Object;
 
 namespace isobar::profiler {
 
-/// The hardware counters that Isobar's metrics need on one chip, and how to turn readings into values. It needs no GPU.
+/// Each set begins with occupancy in percent and bytes to and from device memory; Basic and Detailed go on with
+/// nanoseconds.
+enum class MetricSet { Basic, Detailed, Sampled };
+
+/// The hardware counters that a set of metrics needs on one chip, and how to turn readings into values. It needs no
+/// GPU.
 class MetricPlan {
  public:
-  /// Achieved occupancy in percent, bytes to and from device memory, and nanoseconds.
-  static constexpr std::array kMetrics{"sm__warps_active.avg.pct_of_peak_sustained_active", "dram__bytes.sum",
-                                       "gpu__time_duration.sum"};
+  /// `chip` is CUPTI's name, such as "GH100". Details that the chip lacks are left out. Throws RunError.
+  MetricPlan(const std::string& chip, MetricSet set);
 
-  /// `chip` is CUPTI's name, such as "GH100". Throws RunError.
-  explicit MetricPlan(const std::string& chip);
+  /// The plan for a GPU, made once and in the background; the first call of all also initialises the profiler.
+  static std::shared_future<MetricPlan> of(int device, MetricSet set);
 
+  std::vector<const char*> names() const;
   std::span<const std::uint8_t> configImage() const { return configImage_; }
   /// How many times a kernel must run for all the counters to be read.
   std::size_t passes() const;
-  std::array<double, kMetrics.size()> evaluate(std::span<const std::uint8_t> counterData, std::size_t range) const;
+  std::vector<double> evaluate(std::span<const std::uint8_t> counterData, std::size_t range) const;
 
  private:
   std::shared_ptr<CUpti_Profiler_Host_Object> host_;
+  std::vector<std::string> names_;
   std::vector<std::uint8_t> configImage_;
 };
 

@@ -14,9 +14,11 @@ std::unique_ptr<Tracer> makeGpuTracer(const engine::Executor&, ActivityBuilder&)
 
 void prepareCounters(const engine::Device&) { refuse(); }
 
-void measureCounters(engine::Executor&, const engine::Kernel*, const std::function<void()>&,
+void measureCounters(engine::Executor&, const CounterRequest&, const std::function<void()>&,
                      const std::function<void(const wire::Counters&)>&) {
   refuse();
 }
+
+wire::Samples sampleCounters(engine::Executor&, std::int64_t, const std::function<void()>&) { refuse(); }
 
 }  // namespace isobar::profiler

@@ -23,7 +23,7 @@ void CpuTracer::endStep() {
   step_ = 0;
 }
 
-void CpuTracer::beforeLaunch(const engine::Kernel&) { launchStartNs_ = engine::nowNs(); }
+void CpuTracer::beforeLaunch(const engine::Kernel&, const void*) { launchStartNs_ = engine::nowNs(); }
 
 void CpuTracer::afterLaunch(const engine::Kernel& kernel, std::span<const engine::ThreadSpan> threads) {
   const std::int64_t endNs = engine::nowNs();

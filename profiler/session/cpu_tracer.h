@@ -18,7 +18,7 @@ class CpuTracer final : public Tracer, private engine::LaunchObserver {
   void resume() override { executor_.observe(this); }
 
  private:
-  void beforeLaunch(const engine::Kernel& kernel) override;
+  void beforeLaunch(const engine::Kernel& kernel, const void* arguments) override;
   void afterLaunch(const engine::Kernel& kernel, std::span<const engine::ThreadSpan> threads) override;
 
   engine::Executor& executor_;

@@ -1,25 +1,22 @@
 #include "profiler/session/describe.h"
 
-#include <set>
+#include <algorithm>
 
+#include "engine/core/text.h"
 #include "engine/mesh/mesh.h"
+#include "profiler/capture/shapes.h"
 
 namespace isobar::profiler {
 namespace {
-
-wire::Shape describeShape(engine::BlockShape shape) {
-  wire::Shape message;
-  message.set_x(shape.x);
-  message.set_y(shape.y);
-  return message;
-}
 
 wire::FieldInfo describeField(const engine::FieldInfo& field) {
   wire::FieldInfo message;
   message.set_name(field.name);
   message.set_label(field.label);
   message.set_unit(field.unit);
-  message.set_shape(field.shape == engine::FieldInfo::Shape::Curve ? wire::FieldInfo::CURVE : wire::FieldInfo::SPHERE);
+  message.set_shape(std::array{wire::FieldInfo::SPHERE, wire::FieldInfo::CURVE,
+                               wire::FieldInfo::IMAGE}[static_cast<int>(field.shape)]);
+  message.set_columns(field.columns);
   message.set_has_levels(field.hasLevels);
   message.set_is_signed(field.isSigned);
   message.set_centre(field.centre);
@@ -31,25 +28,38 @@ wire::FieldInfo describeField(const engine::FieldInfo& field) {
   return message;
 }
 
+/// A carve-out is a hint: the driver rounds it up to a size that the hardware has, and to what one block needs.
+std::size_t carvedOut(const Architecture& sm, const engine::BlockShape& shape, std::size_t blockBytes) {
+  const auto percent = engine::parseNumber<std::size_t>(shape.valueOf({engine::kCarveout}));
+  if (!percent) return sm.sharedBytes;
+  const std::size_t wanted = std::max(sm.sharedBytes * *percent / 100, blockBytes + sm.reservedSharedBytes());
+  for (const std::size_t kibibytes : {8, 16, 32, 64, 100, 132, 164, 196}) {
+    if (1024 * kibibytes >= wanted && (sm.major >= 8 || kibibytes >= 32))
+      return std::min(1024 * kibibytes, sm.sharedBytes);
+  }
+  return sm.sharedBytes;
+}
+
+}  // namespace
+
 wire::ShapeOption describeOption(const engine::Executor& executor, const engine::Kernel& kernel,
-                                 engine::BlockShape shape) {
+                                 const engine::BlockShape& shape) {
   const engine::LaunchPlan plan = executor.plan(kernel, shape);
   wire::ShapeOption option;
-  *option.mutable_shape() = describeShape(shape);
+  *option.mutable_shape() = toWire(shape);
   option.set_refusal(plan.refusal);
   if (!plan.refusal.empty()) return option;
   option.set_blocks(plan.blocks);
   if (!executor.isGpu()) return option;
   option.set_shared_bytes(plan.sharedBytes + kernel.staticSharedBytes);
-  const Occupancy occupancy = theoreticalOccupancy(architectureOf(executor.device()),
-                                                   {shape.threads(), kernel.registers, option.shared_bytes()});
+  Architecture sm = architectureOf(executor.device());
+  sm.sharedBytes = carvedOut(sm, shape, option.shared_bytes());
+  const Occupancy occupancy = theoreticalOccupancy(sm, {shape.threads(), kernel.registers, option.shared_bytes()});
   option.set_occupancy(occupancy.fraction);
   option.set_blocks_per_sm(occupancy.blocksPerSm);
   option.set_limited_by(std::string(limiterName(occupancy.limiter)));
   return option;
 }
-
-}  // namespace
 
 Architecture architectureOf(const engine::Device& gpu) {
   Architecture sm = architectures().front();
@@ -85,7 +95,6 @@ wire::Metric describe(const engine::Metric& metric) {
 }
 
 wire::WorkloadType describe(const engine::WorkloadType& type) {
-  using Kind = engine::Parameter::Kind;
   wire::WorkloadType message;
   message.set_name(type.name);
   message.set_summary(type.summary);
@@ -94,9 +103,8 @@ wire::WorkloadType describe(const engine::WorkloadType& type) {
     added.set_name(parameter.name);
     added.set_label(parameter.label);
     added.set_help(parameter.help);
-    added.set_kind(parameter.kind == Kind::Choice    ? wire::Parameter::CHOICE
-                   : parameter.kind == Kind::Integer ? wire::Parameter::INTEGER
-                                                     : wire::Parameter::REAL);
+    added.set_kind(std::array{wire::Parameter::CHOICE, wire::Parameter::INTEGER, wire::Parameter::REAL,
+                              wire::Parameter::FILE}[static_cast<int>(parameter.kind)]);
     added.set_fallback(parameter.fallback);
     added.mutable_choices()->Add(parameter.choices.begin(), parameter.choices.end());
     added.set_minimum(parameter.minimum);
@@ -143,17 +151,20 @@ wire::KernelInfo describe(const engine::Executor& executor, const engine::Kernel
   info.set_bytes(kernel.spec.bytes);
   info.set_flops(kernel.spec.flops);
   info.set_registers(kernel.registers);
-  *info.mutable_default_shape() = describeShape(kernel.spec.defaultShape);
+  *info.mutable_default_shape() = toWire(kernel.spec.defaultShape);
   *info.mutable_current() = describeOption(executor, kernel, kernel.shape);
 
-  std::set<int> xs{kernel.shape.x, kernel.spec.defaultShape.x};
-  for (int x = 1; x <= (executor.isGpu() ? 32 : 16384); x *= 2) xs.insert(x);
-  for (int x = 64; executor.isGpu() && x <= 1024; x += 32) xs.insert(x);
-  for (const int x : xs) *info.add_along_x() = describeOption(executor, kernel, {x, kernel.shape.y});
-  if (executor.isGpu() && kernel.spec.usesY) {
-    for (const int y : std::set{kernel.shape.y, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256}) {
-      *info.add_along_y() = describeOption(executor, kernel, {kernel.shape.x, y});
-    }
+  info.set_local_bytes(kernel.localBytes);
+  info.set_source_file(kernel.spec.sourceFile);
+  info.set_source_symbol(kernel.spec.sourceSymbol);
+  for (const engine::Axis& axis : kernel.spec.axes) {
+    *info.add_axes() = toWire(axis);
+    if (axis.name != "x" && axis.name != "y") continue;
+    std::vector<engine::BlockShape> stops = shapesAlong(kernel.shape, {axis});
+    if (std::ranges::count(stops, kernel.shape) == 0) stops.push_back(kernel.shape);
+    std::ranges::sort(stops, {}, &engine::BlockShape::threads);
+    for (const engine::BlockShape& stop : stops)
+      *(axis.name == "x" ? info.add_along_x() : info.add_along_y()) = describeOption(executor, kernel, stop);
   }
   return info;
 }

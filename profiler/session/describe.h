@@ -14,6 +14,10 @@ wire::WorkloadType describe(const engine::WorkloadType& type);
 wire::Mesh describe(const engine::Mesh& mesh);
 wire::RunInfo describe(const engine::WorkloadFacts& facts);
 
+/// What a shape would launch with the kernel's present code.
+wire::ShapeOption describeOption(const engine::Executor& executor, const engine::Kernel& kernel,
+                                 const engine::BlockShape& shape);
+
 /// With the shapes that a slider can step through, each one's occupancy, and the reason for any that cannot run.
 wire::KernelInfo describe(const engine::Executor& executor, const engine::Kernel& kernel);
 

@@ -7,9 +7,9 @@ namespace isobar::profiler {
 
 std::vector<engine::BenchResult> benchResponse(const engine::Device& device, const engine::WorkloadType& type) {
   const engine::Settings settings(type.parameters, {});
-  const auto clock = engine::Executor::create(device);
+  const auto clock = engine::Executor::create(engine::chooseDevice("serial"));  // The wall clock is what a user feels.
   const auto time = [&](const std::string& name, const std::function<void()>& work) {
-    const engine::Timing timing = engine::timeInterleaved(*clock, {work}, 0.5).front();
+    const engine::Timing timing = engine::timeInterleaved(*clock, {work}).front();
     return engine::BenchResult{.name = name, .unit = "ms", .ours = 1e3 * timing.seconds, .noise = timing.noise};
   };
   const auto timeSteps = [&](Session& session) {
@@ -20,9 +20,9 @@ std::vector<engine::BenchResult> benchResponse(const engine::Device& device, con
   };
 
   // Tracing holds for the whole process, so these two cannot be interleaved.
-  Session untraced(device, type, settings, {.trace = false, .keepHistory = false});
+  Session untraced(device, type, settings, {.trace = false, .keepHistory = false, .useTuned = false});
   const double untracedMs = timeSteps(untraced).ours;
-  Session session(device, type, settings, {.keepHistory = false});
+  Session session(device, type, settings, {.keepHistory = false, .useTuned = false});
   const engine::Kernel& kernel = session.executor().kernels().front();
   const bool hasCounters = session.measure(kernel.spec.name).counters().kernels_size() > 0;
 

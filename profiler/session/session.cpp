@@ -6,6 +6,7 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
+#include "profiler/capture/shapes.h"
 #include "profiler/cupti/gpu_profiling.h"
 #include "profiler/session/cpu_tracer.h"
 #include "profiler/session/describe.h"
@@ -17,6 +18,7 @@ Session::Session(const engine::Device& device, const engine::WorkloadType& type,
     : executor_(engine::Executor::create(device)),
       workload_(type.create(*executor_, settings)),
       info_(describe(workload_->facts())),
+      store_(device, workload_->facts().sizeKey),
       checkpoints_(*executor_, workload_->state(),
                    options.keepHistory ? Checkpoints::affordable(*executor_, workload_->state().size()) : 0),
       builder_(engine::nowNs()),
@@ -24,22 +26,33 @@ Session::Session(const engine::Device& device, const engine::WorkloadType& type,
   info_.set_workload(type.name);
   *info_.mutable_device() = describe(device);
   for (const auto& [name, value] : settings.values()) (*info_.mutable_settings())[name] = value;
+  for (const engine::Parameter& parameter : type.parameters) {
+    // A capture is shared, and a path may hold its owner's name.
+    std::string& value = (*info_.mutable_settings())[parameter.name];
+    if (parameter.kind == engine::Parameter::Kind::File) value = std::filesystem::path(value).filename();
+    if (value.empty()) info_.mutable_settings()->erase(parameter.name);
+  }
+  if (options.useTuned) applyTuning();
   checkpoints_.offer(0);
   executor_->synchronize();
-  if (options.trace) startTracing(options);
+  if (options.trace) startTracing();
+  if (options.trace && options.expectCounters && executor_->isGpu() && info_.why_untraced().empty())
+    prepareCounters(device);
 }
 
-void Session::startTracing(SessionOptions options) {
-  if (!executor_->isGpu()) {
-    tracer_ = std::make_unique<CpuTracer>(*executor_, builder_);
-    return;
-  }
+void Session::startTracing() {
   try {
-    tracer_ = makeGpuTracer(*executor_, builder_);
-    if (options.expectCounters) prepareCounters(executor_->device());
+    tracer_ =
+        executor_->isGpu() ? makeGpuTracer(*executor_, builder_) : std::make_unique<CpuTracer>(*executor_, builder_);
   } catch (const engine::RunError& error) {
     info_.set_why_untraced(error.what());
   }
+}
+
+void Session::stopTracing() {
+  executor_->synchronize();
+  tracer_->collect();
+  tracer_ = std::make_unique<Tracer>();
 }
 
 std::vector<wire::Record> Session::opening() const {
@@ -47,7 +60,7 @@ std::vector<wire::Record> Session::opening() const {
   *records.emplace_back().mutable_run() = info_;
   if (facts().mesh) *records.emplace_back().mutable_mesh() = describe(*facts().mesh);
   for (const engine::Kernel& kernel : executor_->kernels()) {
-    if (kernel.spec.tunable) *records.emplace_back().mutable_kernel() = describe(*executor_, kernel);
+    if (kernel.spec.tunable) records.push_back(kernelRecord(kernel));
   }
   return records;
 }
@@ -74,13 +87,37 @@ void Session::advance(std::int64_t steps) {
   secondsPerStep_ = seconds / static_cast<double>(steps);
 }
 
-wire::Record Session::setShape(const std::string& kernel, engine::BlockShape shape) {
+wire::Record Session::kernelRecord(const engine::Kernel& kernel) const {
+  wire::Record record;
+  *record.mutable_kernel() = describe(*executor_, kernel);
+  if (tuned_.contains(kernel.spec.name))
+    *record.mutable_kernel()->mutable_tuned_shape() = toWire(tuned_.at(kernel.spec.name));
+  return record;
+}
+
+wire::Record Session::setShape(const std::string& kernel, const engine::BlockShape& shape) {
   engine::Kernel& changed = executor_->kernel(kernel);
+  executor_->synchronize();
+  tracer_->collect();  // While the kernel still has the code and knobs that its launches had.
   executor_->setShape(changed, shape);
   secondsPerStep_ = 0;
-  wire::Record record;
-  *record.mutable_kernel() = describe(*executor_, changed);
-  return record;
+  return kernelRecord(changed);
+}
+
+std::vector<wire::Record> Session::applyTuning() {
+  tuned_ = store_.load();
+  std::vector<wire::Record> records;
+  for (const engine::Kernel& kernel : executor_->kernels()) {
+    const std::string name = kernel.spec.name;
+    if (!kernel.spec.tunable) continue;
+    try {
+      records.push_back(setShape(name, tuned_.contains(name) ? tuned_.at(name) : kernel.spec.defaultShape));
+    } catch (const engine::InputError&) {
+      tuned_.erase(name);  // Another build's winner may not run in this one.
+      records.push_back(setShape(name, kernel.spec.defaultShape));
+    }
+  }
+  return records;
 }
 
 void Session::stepAndUndo(const std::function<void()>& step) {
@@ -108,39 +145,15 @@ void Session::untraced(const std::string& why, const std::function<void()>& work
   const std::int64_t start = engine::nowNs();
   executor_->synchronize();
   tracer_->suspend();
-  work();
-  executor_->synchronize();
+  try {
+    work();
+    executor_->synchronize();
+  } catch (const std::exception&) {
+    tracer_->resume();
+    throw;
+  }
   tracer_->resume();
   builder_.add({builder_.stepTrack(), builder_.type(wire::EventType::GAP, why), start, engine::nowNs()});
-}
-
-wire::Record Session::measure(const std::string& kernel, const std::function<void(const wire::Record&)>& early) {
-  const engine::Kernel* only = kernel.empty() ? nullptr : &executor_->kernel(kernel);
-  wire::Record record;
-  const auto deliver = [&](const wire::Counters& counters) {
-    *record.mutable_counters() = counters;
-    if (early) early(record);
-  };
-  const auto refuse = [&](const std::string& why) {
-    wire::Counters none;
-    none.set_why_unavailable(why);
-    deliver(none);
-  };
-  if (!executor_->isGpu() || !info_.why_untraced().empty()) {
-    refuse(executor_->isGpu() ? info_.why_untraced() : "Occupancy and counters need a GPU.");
-    return record;
-  }
-  stepAndUndo([&] {
-    untraced("Reading counters", [&] {
-      try {
-        measureCounters(
-            *executor_, only, [&] { workload_->step(step_ + 1); }, deliver);
-      } catch (const engine::RunError& error) {
-        refuse(error.what());
-      }
-    });
-  });
-  return record;
 }
 
 bool Session::seek(std::int64_t step, const std::function<bool()>& abandon) {

@@ -6,6 +6,7 @@
 #include "profiler/session/checkpoints.h"
 #include "profiler/trace/activity_builder.h"
 #include "profiler/trace/tracer.h"
+#include "profiler/tuner/store.h"
 
 namespace isobar::profiler {
 
@@ -13,6 +14,7 @@ struct SessionOptions {
   bool trace = true;
   bool keepHistory = true;  ///< Needed to reset, or to show an earlier step.
   bool expectCounters = true;
+  bool useTuned = true;  ///< Start with the stored winners for this device and size.
 };
 
 /// One workload running on one device under the profiler. The command line and the worker both drive it, and what
@@ -24,6 +26,7 @@ class Session {
 
   const engine::WorkloadFacts& facts() const { return workload_->facts(); }
   const engine::Executor& executor() const { return *executor_; }
+  engine::Executor& executor() { return *executor_; }
   const wire::RunInfo& info() const { return info_; }
   /// The records that begin a recording: the run, its mesh and its kernels.
   std::vector<wire::Record> opening() const;
@@ -46,12 +49,25 @@ class Session {
   /// Throws InputError for an unknown kernel.
   void requireKernel(const std::string& kernel) const { executor_->kernel(kernel); }
   /// Throws InputError for an unknown kernel or an impossible shape.
-  wire::Record setShape(const std::string& kernel, engine::BlockShape shape);
+  wire::Record setShape(const std::string& kernel, const engine::BlockShape& shape);
   /// Traces the next step and undoes it.
   void trialStep();
   /// Counters of one kernel, or of all for an empty name, from a step that is then undone. Where there are none,
   /// the record says why. `early` gets it as soon as it is known, before tracing has been restored.
-  wire::Record measure(const std::string& kernel, const std::function<void(const wire::Record&)>& early = {});
+  wire::Record measure(const std::string& kernel, bool inDetail = false, const RecordSink& early = {});
+
+  // These three need a GPU, and throw InputError without one.
+  wire::Record mapBlocks(const std::string& kernel);
+  wire::Record ceilings();
+  /// Runs trial steps under the counter sampler. Where counters are denied, the record says so instead.
+  wire::Record sample();
+
+  /// Runs a sweep or a search from the present state, sending each trial and lastly the result. It changes no shape.
+  /// Throws InputError for an unknown kernel, and RunError if the device fails.
+  void tune(wire::Tune request, const RecordSink& sink, const std::function<bool()>& isCancelled);
+  /// Gives every kernel its stored winner, or else its default, and returns their records.
+  std::vector<wire::Record> applyTuning();
+  const TuningStore& tuningStore() const { return store_; }
 
   /// Makes the state that of `step`, up to `furthestStep()`, recomputing from a checkpoint if need be. Returns false if
   /// it stopped short because `abandon` said so; another call goes on from there.
@@ -62,17 +78,24 @@ class Session {
   std::vector<engine::Metric> metrics(std::int64_t step);
   std::vector<engine::Metric> finalMetrics();
 
+  /// A process traces one GPU session at a time, so one must stop before another starts.
+  void startTracing();
+  void stopTracing();
+
   /// What has been traced since the last call.
   wire::Record takeActivity();
 
  private:
-  void startTracing(SessionOptions options);
+  wire::Record kernelRecord(const engine::Kernel& kernel) const;
+  void requireGpu(const char* feature) const;
   void untraced(const std::string& why, const std::function<void()>& work);
   void stepAndUndo(const std::function<void()>& step);
 
   std::unique_ptr<engine::Executor> executor_;
   std::unique_ptr<engine::Workload> workload_;
   wire::RunInfo info_;
+  TuningStore store_;
+  TunedShapes tuned_;
   Checkpoints checkpoints_;
   ActivityBuilder builder_;
   std::unique_ptr<Tracer> tracer_;

@@ -28,6 +28,7 @@ std::uint32_t ActivityBuilder::type(wire::EventType::Kind kind, const std::strin
     added.set_name(name);
     added.mutable_shape()->set_x(launch.x);
     added.mutable_shape()->set_y(launch.y);
+    added.mutable_shape()->set_knobs(launch.knobs);
     added.set_blocks(launch.blocks);
     added.set_registers(launch.registers);
     added.set_shared_bytes(launch.sharedBytes);

@@ -19,6 +19,7 @@ struct LaunchShape {
   std::int64_t blocks = 0;
   int registers = 0;
   std::uint64_t sharedBytes = 0;
+  std::string knobs;
 
   auto operator<=>(const LaunchShape&) const = default;  // NOLINT(modernize-use-nullptr)
 };
@@ -36,6 +37,8 @@ class ActivityBuilder {
 
   void add(const Event& event) { events_.push_back(event); }
   void addLost(std::uint64_t records) { pending_.set_records_lost(pending_.records_lost() + records); }
+
+  std::int64_t originNs() const { return originNs_; }
 
   /// Everything added since the last call, with its totals.
   wire::Activity take();

@@ -22,6 +22,8 @@ struct Event {
 struct TimeSpan {
   std::int64_t startNs = 0;
   std::int64_t endNs = 0;
+
+  bool operator==(const TimeSpan&) const = default;
 };
 
 }  // namespace isobar::profiler

@@ -49,14 +49,16 @@ void Recording::apply(wire::Record&& record) {
     addActivity(record.activity());
   } else if (record.has_frame()) {
     addFrame(std::move(*record.mutable_frame()));
-  } else if (record.has_counters()) {
-    addCounters(record.counters());
   } else if (record.has_status()) {
     reach(record.status().step());
     status_ = record.status();
+    hasStatus_ = true;
+    if (!status_.has_metrics_step()) ownStatus_ = status_;
     if (status_.state() != wire::Status::FAILED) failure_.clear();
   } else if (record.has_notice() && record.notice().level() == wire::Notice::FAILURE) {
     failure_ = record.notice().text();
+  } else {
+    findings_.apply(record);
   }
 }
 
@@ -66,6 +68,8 @@ void Recording::reach(std::int64_t step) {
 }
 
 void Recording::addKernel(const wire::KernelInfo& info) {
+  require(hasLegibleKnobs(info.current().shape()) && hasLegibleKnobs(info.default_shape()),
+          "has a shape that cannot be read");
   const auto known = std::ranges::find(kernels_, info.name(), &wire::KernelInfo::name);
   (known == kernels_.end() ? kernels_.emplace_back() : *known) = info;
 }
@@ -80,6 +84,7 @@ void Recording::addActivity(const wire::Activity& activity) {
     reach(total.step() + total.count() - 1);
     steps_.add({total.step(), total.count(), {total.start_ns(), total.end_ns()}, total.kernel_ns()});
     latestWork_ = steps_.runs().back().span;
+    if (!hasStatus_) status_.set_step(total.step() + total.count() - 1);  // A capture that was cut off has no other.
   }
   const std::vector<Event> events = unpackEvents(activity.events());
   for (const Event& event : events) events_.add(event);
@@ -108,23 +113,13 @@ void Recording::addFrame(wire::FieldFrame frame) {
   const wire::FieldInfo& field = run_.fields(frame.field());
   require(frame.level() >= 0 && frame.level() < (field.has_levels() ? run_.level_heights_size() : 1),
           "has a frame at a level that it never declared");
+  const int runs = field.shape() == wire::FieldInfo::IMAGE ? field.columns() : field.series_size();
   require(field.shape() == wire::FieldInfo::SPHERE
               ? mesh_ && frame.values_size() == mesh_->cell_sides_size()
-              : field.series_size() > 0 && frame.values_size() > 0 && frame.values_size() % field.series_size() == 0,
+              : runs > 0 && frame.values_size() > 0 && frame.values_size() % runs == 0,
           "has a frame of the wrong size");
   reach(frame.step());
   frames_.add(std::move(frame));
-}
-
-void Recording::addCounters(const wire::Counters& counters) {
-  counters_.set_why_unavailable(counters.why_unavailable());
-  auto& all = *counters_.mutable_kernels();
-  for (const wire::KernelCounters& measured : counters.kernels()) {
-    const auto known = std::find_if(all.begin(), all.end(), [&](const wire::KernelCounters& old) {
-      return old.kernel() == measured.kernel() && sameShape(old.shape(), measured.shape());
-    });
-    (known == all.end() ? *all.Add() : *known) = measured;
-  }
 }
 
 const wire::KernelInfo* Recording::kernel(const std::string& name) const {
@@ -142,13 +137,6 @@ Tally Recording::launches(const std::string& kernel, const wire::Shape& shape) c
   return sum;
 }
 
-const wire::KernelCounters* Recording::counters(const std::string& kernel, const wire::Shape& shape) const {
-  for (const wire::KernelCounters& measured : counters_.kernels()) {
-    if (measured.kernel() == kernel && sameShape(measured.shape(), shape)) return &measured;
-  }
-  return nullptr;
-}
-
 void Recording::save(CaptureWriter& writer) const {
   const auto write = [&](auto body, const auto& message) {
     wire::Record record;
@@ -162,14 +150,19 @@ void Recording::save(CaptureWriter& writer) const {
   for (const auto& [slice, series] : frames_.slices()) {
     for (const auto& [step, frame] : series.byStep) write(&wire::Record::mutable_frame, *frame);
   }
-  write(&wire::Record::mutable_counters, counters_);
+  for (const wire::Record& record : findings_.records()) writer.write(record);
   if (!failure_.empty()) {
     wire::Notice notice;
     notice.set_level(wire::Notice::FAILURE);
     notice.set_text(failure_);
     write(&wire::Record::mutable_notice, notice);
   }
-  write(&wire::Record::mutable_status, status_);
+  // The figures of an earlier step on show are not the run's.
+  wire::Status last = status_;
+  last.clear_metrics_step();
+  *last.mutable_metrics() = ownStatus_.metrics();
+  if (ownStatus_.step() != last.step()) last.clear_metrics();
+  write(&wire::Record::mutable_status, last);
 }
 
 /// One activity with all the totals, and then the events in batches.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "profiler/capture/shapes.h"
 #include "profiler/trace/event_store.h"
+#include "profiler/trace/findings.h"
 #include "profiler/trace/frame_store.h"
 #include "profiler/trace/step_index.h"
 #include "profiler/trace/totals.h"
@@ -31,6 +33,7 @@ class Recording {
   const EventStore& events() const { return events_; }
   const StepIndex& steps() const { return steps_; }
   const FrameStore& frames() const { return frames_; }
+  const Findings& findings() const { return findings_; }
 
   /// The tunable kernels, each with its latest shape.
   const std::vector<wire::KernelInfo>& kernels() const { return kernels_; }
@@ -38,9 +41,6 @@ class Recording {
   const wire::KernelInfo* kernel(const std::string& name) const;
   /// Every launch of a kernel with one shape.
   Tally launches(const std::string& kernel, const wire::Shape& shape) const;
-  /// The latest measured with that shape, or null.
-  const wire::KernelCounters* counters(const std::string& kernel, const wire::Shape& shape) const;
-  const std::string& whyNoCounters() const { return counters_.why_unavailable(); }
 
   /// The highest step that any record has named.
   std::int64_t furthestStep() const { return furthestStep_; }
@@ -51,7 +51,6 @@ class Recording {
   void addActivity(const wire::Activity& activity);
   void addFrame(wire::FieldFrame frame);
   void addKernel(const wire::KernelInfo& info);
-  void addCounters(const wire::Counters& counters);
   void reach(std::int64_t step);
   void saveActivity(CaptureWriter& writer) const;
 
@@ -60,8 +59,10 @@ class Recording {
   wire::RunInfo run_;
   std::shared_ptr<const wire::Mesh> mesh_;
   std::vector<wire::KernelInfo> kernels_;
-  wire::Counters counters_;
+  Findings findings_;
   wire::Status status_;
+  wire::Status ownStatus_;  // The last whose metrics were those of its own step.
+  bool hasStatus_ = false;
   std::string failure_;
   Totals totals_;
   EventStore events_;
@@ -70,7 +71,5 @@ class Recording {
   std::int64_t furthestStep_ = 0;
   std::optional<TimeSpan> latestWork_;
 };
-
-inline bool sameShape(const wire::Shape& a, const wire::Shape& b) { return a.x() == b.x() && a.y() == b.y(); }
 
 }  // namespace isobar::profiler

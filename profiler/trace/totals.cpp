@@ -35,7 +35,7 @@ void Tally::add(const Tally& other) {
 }
 
 double Tally::typicalNs() const {
-  if (recentNs.empty()) return 0;
+  if (recentNs.empty()) return meanNs();
   std::vector<std::uint64_t> sorted = recentNs;
   const auto middle = sorted.begin() + (std::ssize(sorted) - 1) / 2;
   std::ranges::nth_element(sorted, middle);

@@ -21,8 +21,8 @@ struct Tally {
   static constexpr std::size_t kRecent = 127;
 
   void add(const Tally& other);
-  /// The median of the recent durations, or 0. Unlike the mean, it ignores launches that were interrupted, as they
-  /// are whenever the same GPU or cores draw the window.
+  /// The median of the recent durations, if there are any. Unlike the mean, it ignores launches that were interrupted,
+  /// as they are whenever the same GPU or cores draw the window.
   double typicalNs() const;
   wire::TypeTotal toWire(std::uint32_t type) const;
   double meanNs() const { return count == 0 ? 0 : static_cast<double>(totalNs) / static_cast<double>(count); }

@@ -24,5 +24,7 @@ class Tracer {
 
 inline constexpr const char* kStepRangeName = "Step";
 inline constexpr const char* kTrialRangeName = "Trial step";
+/// Ends the name of a copy to or from host memory that is not pinned.
+inline constexpr const char* kPageableSuffix = " (pageable)";
 
 }  // namespace isobar::profiler

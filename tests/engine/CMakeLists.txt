@@ -1,3 +1,3 @@
 isobar_test(isobar_engine_tests
-  SOURCES executor_test.cpp fft_test.cpp mesh_test.cpp model_test.cpp operators_test.cpp settings_test.cpp
-  LIBRARIES isobar_fft isobar_olam isobar_registry)
+  SOURCES custom_test.cpp executor_test.cpp fft_test.cpp mesh_test.cpp model_test.cpp operators_test.cpp settings_test.cpp
+  LIBRARIES isobar_custom isobar_fft isobar_olam isobar_registry)

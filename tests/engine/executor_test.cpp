@@ -38,8 +38,8 @@ TEST_P(Shapes, AnImpossibleOneIsRefusedAndChangesNothing) {
   tests::ModelRun<float> run(device(), {tests::builtInCase("steady-jet"), 4, 30});
   Kernel& kernel = run.executor->kernel("columnSolve");
   const BlockShape before = kernel.shape;
-  const auto refusal = [&](BlockShape shape) { return [&, shape] { run.executor->setShape(kernel, shape); }; };
-  for (const BlockShape shape : {BlockShape{0, 1}, {-4, -4}, {100000, 1}, {65536, 65536}}) {
+  const auto refusal = [&](const BlockShape& shape) { return [&, shape] { run.executor->setShape(kernel, shape); }; };
+  for (const BlockShape& shape : {BlockShape{0, 1}, {-4, -4}, {100000, 1}, {65536, 65536}}) {
     EXPECT_THAT(refusal(shape), throwsSaying<InputError>("columnSolve cannot run with a"));
   }
   if (run.executor->isGpu()) {

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/registry.h"
+#include "profiler/advice/readings.h"
 #include "profiler/cupti/activity_decoder.h"
 #include "profiler/cupti/cupti_api.h"
 #include "profiler/cupti/metric_plan.h"
@@ -54,7 +55,7 @@ class Decoder : public testing::Test {
 
   ActivityBuilder builder;
   ActivityDecoder decoder{builder,
-                          {"GPU", [](const char* symbol) { return std::string("named ") + symbol; },
+                          {"GPU", [](const char* symbol) { return std::pair(std::string("named ") + symbol, ""); },
                            [](CUpti_CallbackId) { return "cudaLaunchKernel_v7000"; }}};
 };
 
@@ -108,8 +109,13 @@ TEST_F(Decoder, UnmeasuredAndBackwardRecordsAreCountedAsLost) {
 
 TEST(Counters, TheMetricsTakeOnePassOnEverySupportedChip) {
   for (const char* chip : {"TU104", "GA100", "GA102", "AD102", "GH100", "GB100", "GB202"}) {
-    EXPECT_EQ(MetricPlan(chip).passes(), 1) << chip;
+    EXPECT_EQ(MetricPlan(chip, MetricSet::Basic).passes(), 1) << chip;
+    EXPECT_EQ(MetricPlan(chip, MetricSet::Sampled).passes(), 1) << chip;
   }
+}
+
+TEST(Counters, HopperHasEveryDetailedMetric) {
+  EXPECT_EQ(MetricPlan("GH100", MetricSet::Detailed).names().size(), detailedMetrics().size() + 3);
 }
 
 TEST(Counters, ADenialComesWithItsRemedy) {
@@ -121,6 +127,7 @@ TEST(OccupancyOnGpu, EqualsTheDriversAtEverySliderStop) {
   SKIP_WITHOUT_GPU();
   int compared = 0;
   for (const engine::WorkloadType& type : engine::workloadTypes()) {
+    if (type.build) continue;
     const auto executor = engine::Executor::create(engine::chooseDevice("cuda"));
     const auto workload = type.create(*executor, engine::Settings(type.parameters, {}));
     for (const engine::Kernel& kernel : executor->kernels()) {
@@ -128,7 +135,7 @@ TEST(OccupancyOnGpu, EqualsTheDriversAtEverySliderStop) {
       for (const wire::ShapeOption& option : info.along_x()) {
         if (!option.refusal().empty()) continue;
         int blocks = 0;
-        ASSERT_EQ(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.spec.function, option.shape().x(),
+        ASSERT_EQ(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel.function, option.shape().x(),
                                                                 option.shared_bytes() - kernel.staticSharedBytes),
                   cudaSuccess);
         EXPECT_EQ(option.blocks_per_sm(), blocks) << kernel.spec.name << " at " << option.shape().x();

@@ -174,7 +174,7 @@ TEST(StoredCapture, OneOfFormatVersion1OpensWhole) {
   const wire::Shape& shape = opened.kernel("columnSolve")->current().shape();
   EXPECT_EQ(opened.launches("columnSolve", shape).count, 12);
   EXPECT_GT(opened.launches("columnSolve", shape).typicalNs(), 0);
-  EXPECT_GT(opened.counters("columnSolve", shape)->achieved_occupancy(), 0);
+  EXPECT_GT(opened.findings().counters("columnSolve", shape)->achieved_occupancy(), 0);
   EXPECT_GT(opened.events().size(), 2 * 4 * 19);
 }
 

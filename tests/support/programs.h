@@ -9,6 +9,8 @@ namespace isobar::tests {
 /// The built programs lie beside the tests.
 inline std::filesystem::path programFolder() { return std::filesystem::canonical("/proc/self/exe").parent_path(); }
 
+inline std::string exampleKernel(const std::string& name) { return programFolder() / "../share/isobar/kernels" / name; }
+
 struct Outcome {
   int exitCode;
   std::string output;
@@ -18,7 +20,8 @@ struct Outcome {
 /// Runs a shell command in `folder`, with the built programs on PATH.
 inline Outcome runShell(const ScratchFolder& folder, const std::string& command) {
   const int status = std::system(("cd '" + folder.path().string() + "' && PATH='" + programFolder().string()
-                                  + "':$PATH && (" + command + ") >stdout.txt 2>stderr.txt")
+                                  + "':$PATH && export XDG_DATA_HOME=$PWD/data XDG_CACHE_HOME=$PWD/cache && (" + command
+                                  + ") >stdout.txt 2>stderr.txt")
                                      .c_str());
   return {WEXITSTATUS(status), readFile(folder / "stdout.txt"), readFile(folder / "stderr.txt")};
 }

@@ -14,7 +14,7 @@ constexpr int kBarHeight = 12;
 
 ColourBar::ColourBar() {
   setObjectName("colourBar");
-  setFixedHeight(kBarHeight + fontMetrics().height() + 12);
+  setFixedHeight(kBarHeight + fontMetrics().height() + 20);
 }
 
 void ColourBar::setScale(const std::optional<ColourScale>& scale, const QString& unit) {
@@ -30,7 +30,7 @@ void ColourBar::paintEvent(QPaintEvent*) {
   painter.fillRect(rect(), palette().base());
   if (!scale_) return;
   const ColourScale& scale = *scale_;
-  const QRectF bar(24, 2, width() - 48 - fontMetrics().horizontalAdvance(unit_), kBarHeight);
+  const QRectF bar(24, 10, width() - 48 - fontMetrics().horizontalAdvance(unit_), kBarHeight);
   const auto xOf = [&](double value) {
     return std::round(bar.left() + bar.width() * (value - scale.low) / (scale.high - scale.low));
   };
@@ -40,7 +40,7 @@ void ColourBar::paintEvent(QPaintEvent*) {
         scale.colourOfBand(band));
   }
   painter.setPen(palette().color(QPalette::Text));
-  painter.drawText(QRectF(bar.right() + 10, -4, width(), kBarHeight + 12), Qt::AlignVCenter, unit_);
+  painter.drawText(QRectF(bar.right() + 10, 4, width(), kBarHeight + 12), Qt::AlignVCenter, unit_);
 
   painter.setPen(palette().color(QPalette::PlaceholderText));
   const double labels = std::max(2.0, bar.width() / (fontMetrics().horizontalAdvance("-8888.8") + 4));

@@ -50,15 +50,10 @@ FieldPanel::FieldPanel(RunModel& model)
 }
 
 QWidget* FieldPanel::makeGlobePage() {
-  const auto name = [](QWidget* widget, const char* id, const QString& meaning) {
-    widget->setObjectName(id);
-    widget->setAccessibleName(meaning);
-    widget->setToolTip(meaning);
-  };
-  name(variable_, "variable", tr("Variable"));
-  name(level_, "level", tr("Model level, and the height of its middle"));
-  name(scrubber_, "scrubber", tr("Model time: drag to see any earlier step"));
-  name(moment_, "moment", tr("The true time of the frame on show"));
+  describeControl(*variable_, "variable", tr("Variable"));
+  describeControl(*level_, "level", tr("Model level, and the height of its middle"));
+  describeControl(*scrubber_, "scrubber", tr("Model time: drag to see any earlier step"));
+  describeControl(*moment_, "moment", tr("The true time of the frame on show"));
   for (QComboBox* box : {variable_, level_}) {
     box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     box->setMinimumContentsLength(8);
@@ -118,7 +113,7 @@ void FieldPanel::greyOutMissing() {
   for (int level = 0; level < level_->count(); ++level)
     enableItem(*level_, level, model_.isLive() || kept.contains({shown, level}));
   const wire::RunInfo& run = model_.recording().run();
-  level_->setEnabled(shown < run.fields_size() && run.fields(shown).has_levels());
+  level_->setVisible(shown < run.fields_size() && run.fields(shown).has_levels());
 }
 
 void FieldPanel::choose() {
@@ -158,7 +153,7 @@ void FieldPanel::showTime() {
   const QSignalBlocker quiet(scrubber_);
   scrubber_->setEnabled(recording.furthestStep() > 0);
   if (!scrubber_->isSliderDown()) {
-    const std::int64_t usual = model_.isLive() ? recording.run().usual_steps() : 0;
+    const std::int64_t usual = model_.isLive() ? model_.plannedSteps() : 0;
     scrubber_->setRange(0, asInt(std::max(recording.furthestStep(), usual)));
     scrubber_->setPageStep(std::max(1, scrubber_->maximum() / 20));
     scrubber_->setValue(asInt(model_.shownStep()));

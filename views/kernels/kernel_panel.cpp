@@ -1,5 +1,6 @@
 #include "views/kernels/kernel_panel.h"
 
+#include <QComboBox>
 #include <QFormLayout>
 #include <QLabel>
 #include <QPushButton>
@@ -15,31 +16,40 @@ KernelPanel::KernelPanel(RunModel& model)
     : model_(model),
       name_(plainLabel(Voice::Strong)),
       note_(plainLabel(Voice::Quiet)),
+      knobs_(new QFormLayout),
+      tuned_(new QPushButton(tr("Tuned"))),
       restore_(new QPushButton(tr("Default"))),
-      measureAll_(new QPushButton(tr("Measure all"))),
+      measureAll_(new QPushButton(tr("Read every kernel's counters"))),
       throttle_(500, [this] { showFigures(); }) {
   name_->setObjectName("kernelName");
   name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   note_->setObjectName("kernelNote");
   note_->setWordWrap(true);
   note_->setAlignment(Qt::AlignTop);
-  note_->setMinimumHeight(2 * fontMetrics().lineSpacing());
+  describeControl(*tuned_, "tunedShape", tr("Use the size that tuning stored for this device and problem"));
+  knobs_->setVerticalSpacing(3);
   restore_->setObjectName("restoreShape");
   restore_->setToolTip(tr("Go back to this kernel's default size"));
-  measureAll_->setToolTip(tr("Read every kernel's counters, in a step that is then undone"));
+  measureAll_->setToolTip(tr("In a step that is then undone"));
 
   auto* heading = new QHBoxLayout;
   heading->addWidget(name_, 1);
-  heading->addWidget(measureAll_);
+  heading->addWidget(tuned_);
   heading->addWidget(restore_);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(10, 8, 10, 8);
   layout->addLayout(heading);
   layout->addLayout(makeSliders());
+  layout->addLayout(knobs_);
   layout->addLayout(makeFigures());
-  layout->addWidget(note_, 1);
+  layout->addWidget(note_);
+  layout->addWidget(measureAll_, 0, Qt::AlignLeft);
+  layout->addStretch();
 
   connect(measureAll_, &QPushButton::clicked, &model, &RunModel::requestAllCounters);
+  connect(tuned_, &QPushButton::clicked, this, [this] {
+    if (const wire::KernelInfo* kernel = model_.selectedKernel()) tryShape(kernel->tuned_shape());
+  });
   connect(restore_, &QPushButton::clicked, this, [this] {
     if (const wire::KernelInfo* kernel = model_.selectedKernel()) tryShape(kernel->default_shape());
   });
@@ -59,7 +69,8 @@ QLayout* KernelPanel::makeSliders() {
     const Axis axis = axes_[row] = {plainLabel(), new ShapeSlider, new QSpinBox};
     axis.slider->setObjectName(row == 0 ? "sliderX" : "sliderY");
     axis.box->setObjectName(row == 0 ? "boxX" : "boxY");
-    axis.box->setRange(1, 99999);
+    axis.box->setRange(0, 99999);
+    connect(axis.box, &QSpinBox::editingFinished, axis.box, &QWidget::clearFocus);  // So that Space runs again.
     axis.box->setKeyboardTracking(false);
     axis.box->setButtonSymbols(QSpinBox::NoButtons);
     axis.box->setAlignment(Qt::AlignRight);
@@ -74,7 +85,7 @@ QLayout* KernelPanel::makeSliders() {
     });
     connect(axis.slider, &ShapeSlider::settled, &model_, &RunModel::requestMissingCounters);
     connect(axis.box, &QSpinBox::valueChanged, this, [this] {
-      wire::Shape shape;
+      wire::Shape shape = model_.selectedKernel() ? model_.selectedKernel()->current().shape() : wire::Shape();
       shape.set_x(axes_[0].box->value());
       shape.set_y(axes_[1].box->value());
       tryShape(shape);
@@ -124,8 +135,14 @@ void KernelPanel::showShape() {
   const wire::KernelInfo* selected = model_.selectedKernel();
   const wire::KernelInfo& kernel = selected ? *selected : wire::KernelInfo::default_instance();
   const wire::Shape& shape = kernel.current().shape();
-  const bool isTunable = selected && model_.isLive();
-  name_->setText(selected ? text(kernel.name()) : tr("No kernel yet"));
+  const bool isTunable = selected && model_.isLive() && !model_.isTuning();
+  const bool isTuned = kernel.has_tuned_shape() && profiler::sameShape(shape, kernel.tuned_shape());
+  name_->setText(!selected ? tr("No kernel yet")
+                 : isTuned ? tr("%1 (tuned)").arg(text(kernel.name()))
+                           : text(kernel.name()));
+  tuned_->setVisible(kernel.has_tuned_shape() && !isTuned);
+  tuned_->setEnabled(isTunable);
+  showKnobs(kernel, isTunable);
   if (note_->foregroundRole() == QPalette::PlaceholderText) showNote({});
   restore_->setEnabled(isTunable && !profiler::sameShape(shape, kernel.default_shape()));
   measureAll_->setVisible(model_.isGpu());
@@ -142,6 +159,36 @@ void KernelPanel::showShape() {
       widget->setEnabled(isTunable);
       widget->setAccessibleName(axis.label->text());
     }
+  }
+}
+
+void KernelPanel::showKnobs(const wire::KernelInfo& kernel, bool isTunable) {
+  std::vector<engine::Axis> knobs;
+  QString listing;
+  for (const wire::Axis& axis : kernel.axes()) {
+    if (axis.name() == "x" || axis.name() == "y") continue;
+    knobs.push_back(profiler::fromWire(axis));
+    listing += QByteArray::fromStdString(axis.SerializeAsString()).toHex();
+  }
+  if (std::exchange(knobsListed_, listing) != listing) {
+    while (knobs_->rowCount() > 0) knobs_->removeRow(0);
+    for (const engine::Axis& knob : knobs) {
+      auto* box = new QComboBox;
+      box->setObjectName(text(knob.name));
+      box->setAccessibleName(text(knob.name));
+      for (const std::string& value : knob.values) box->addItem(text(value));
+      connect(box, &QComboBox::activated, this, [this, knob](int index) {
+        const wire::KernelInfo* selected = model_.selectedKernel();
+        if (selected)
+          tryShape(profiler::toWire(profiler::fromWire(selected->current().shape()).with(knob, knob.values[index])));
+      });
+      knobs_->addRow(plainLabel(Voice::Normal, text(knob.name)), box);
+    }
+  }
+  for (int row = 0; row < knobs_->rowCount(); ++row) {
+    auto* box = static_cast<QComboBox*>(knobs_->itemAt(row, QFormLayout::FieldRole)->widget());
+    box->setCurrentText(text(profiler::fromWire(kernel.current().shape()).valueOf(knobs[row])));
+    box->setEnabled(isTunable);
   }
 }
 
@@ -166,16 +213,16 @@ void KernelPanel::showFigures() {
                 .arg(current.blocks())
                 .arg(kernel->registers())
                 .arg(bytesLabel(current.shared_bytes()))
-          : tr("%1 tiles over %2 %3").arg(current.blocks()).arg(kernel->items()).arg(text(kernel->item_name())));
+          : tr("Tiles: %1, over %2 %3").arg(current.blocks()).arg(kernel->items()).arg(text(kernel->item_name())));
   const QString limiter = text(current.limited_by()).replace('_', ' ');
   theoretical_->setText(tr("%1, limited by %2").arg(percentLabel(current.occupancy(), 1), limiter));
 
-  const wire::KernelCounters* counters = recording.counters(kernel->name(), current.shape());
+  const wire::KernelCounters* counters = recording.findings().counters(kernel->name(), current.shape());
   achieved_->setText(counters
                          ? tr("%1, %2 of DRAM traffic")
                                .arg(percentLabel(counters->achieved_occupancy(), 1), bytesLabel(counters->dram_bytes()))
-                     : recording.whyNoCounters().empty() ? "–"
-                                                         : tr("Counters are unavailable"));
+                     : recording.findings().whyNoCounters().empty() ? "–"
+                                                                    : tr("Counters are unavailable"));
 }
 
 }  // namespace isobar::views

@@ -33,6 +33,7 @@ class KernelPanel final : public QWidget {
   QLayout* makeFigures();
   void tryShape(const wire::Shape& shape);
   void showShape();
+  void showKnobs(const wire::KernelInfo& kernel, bool isTunable);
   void showFigures();
   void showNote(const QString& refusal);
 
@@ -45,6 +46,9 @@ class KernelPanel final : public QWidget {
   QLabel* launch_ = nullptr;
   QLabel* theoretical_ = nullptr;
   QLabel* achieved_ = nullptr;
+  QFormLayout* knobs_;
+  QString knobsListed_;
+  QPushButton* tuned_;
   QPushButton* restore_;
   QPushButton* measureAll_;
   Throttle throttle_;

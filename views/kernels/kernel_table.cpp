@@ -36,7 +36,7 @@ KernelTable::KernelTable(RunModel& model) : run_(model) {
 
 /// Widths come from typical texts rather than the present ones, so that columns hold still as figures change.
 void KernelTable::fitColumns() {
-  const QStringList widest{"", "88×88", "Share", "88.8 ms", "88/100%", "8888"};
+  const QStringList widest{"", "88×88+", "Share", "88.8 ms", "88/100%", "8888"};
   for (int column = KernelTableModel::Shape; column < KernelTableModel::ColumnCount; ++column) {
     setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 10);
   }
@@ -44,7 +44,7 @@ void KernelTable::fitColumns() {
 }
 
 QSize KernelTable::sizeHint() const {
-  return {fontMetrics().horizontalAdvance("cornerLaplacian88×88Share88.8 ms88/100%8888") + 84,
+  return {fontMetrics().horizontalAdvance("cornerLaplacian88×88+Share88.8 ms88/100%8888") + 84,
           horizontalHeader()->sizeHint().height() + 9 * verticalHeader()->defaultSectionSize() + 2};
 }
 

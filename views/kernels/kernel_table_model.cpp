@@ -24,11 +24,13 @@ void KernelTableModel::refresh() {
   for (const wire::KernelInfo& kernel : recording.kernels()) {
     const wire::ShapeOption& current = kernel.current();
     const double typicalNs = recording.launches(kernel.name(), current.shape()).typicalNs();
-    const wire::KernelCounters* counters = recording.counters(kernel.name(), current.shape());
+    const wire::KernelCounters* counters = recording.findings().counters(kernel.name(), current.shape());
     const QString achieved = counters ? QString::number(100 * counters->achieved_occupancy(), 'f', 0) : "–";
     weights.push_back(typicalNs * static_cast<double>(launches[kernel.name()]));
     rows.push_back(
-        {{text(kernel.name()), shapeLabel(current.shape()), "–", typicalNs > 0 ? durationLabel(typicalNs) : "–",
+        {{text(kernel.name()),
+          shapeLabel(current.shape()).section(',', 0, 0) + (current.shape().knobs().empty() ? "" : "+"), "–",
+          typicalNs > 0 ? durationLabel(typicalNs) : "–",
           current.has_occupancy() ? achieved + "/" + percentLabel(current.occupancy()) : "",
           typicalNs > 0 ? QString::number(kernel.bytes() / typicalNs, 'f', kernel.bytes() < 100 * typicalNs ? 1 : 0)
                         : "–"},
@@ -69,7 +71,8 @@ QVariant KernelTableModel::headerData(int section, Qt::Orientation orientation, 
   if (role != Qt::ToolTipRole) return {};
   return plainTooltip(QStringList{
       tr("The kernels of a step."),
-      model_.isGpu() ? tr("Threads in a block.") : tr("Items that a CPU thread takes at a time."),
+      model_.isGpu() ? tr("Threads in a block. A + means that a knob is off its default.")
+                     : tr("Items that a CPU thread takes at a time."),
       tr("Of a step's kernel time, at the present sizes."),
       tr("Median of the latest launches at this size. %1.").arg(model_.provenance()),
       tr("Achieved occupancy, from the GPU's counters, then theoretical occupancy, calculated."),

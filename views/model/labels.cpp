@@ -14,7 +14,8 @@ QString numberLabel(double value) { return text(engine::numberText(value)); }
 QString percentLabel(double fraction, int decimals) { return QString::number(100 * fraction, 'f', decimals) + "%"; }
 
 QString shapeLabel(const wire::Shape& shape) {
-  return shape.y() == 1 ? QString::number(shape.x()) : QString("%1×%2").arg(shape.x()).arg(shape.y());
+  const QString block = shape.y() == 1 ? QString::number(shape.x()) : QString("%1×%2").arg(shape.x()).arg(shape.y());
+  return shape.knobs().empty() ? block : block + ", " + text(shape.knobs()).replace(",", ", ");
 }
 
 QString momentLabel(const wire::RunInfo& run, std::int64_t step) {

@@ -17,7 +17,7 @@ QString durationLabel(double nanoseconds);
 QString bytesLabel(double bytes);
 QString numberLabel(double value);
 QString percentLabel(double fraction, int decimals = 0);
-/// "256" or "8×16".
+/// "256", "8×16" or "128, max_registers=96".
 QString shapeLabel(const wire::Shape& shape);
 /// "Day 9, 06:00", or "Step 12" for a workload with no model time.
 QString momentLabel(const wire::RunInfo& run, std::int64_t step);

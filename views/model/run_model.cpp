@@ -25,13 +25,15 @@ QString RunModel::provenance() const {
 
 void RunModel::note(int changes) {
   pending_ |= changes;
-  const bool isProgress = (pending_ & ~(Activity | Frames | Status)) == 0;
+  const bool isProgress = (pending_ & ~(Activity | Frames | Status | Findings | Range)) == 0;
   const qint64 waitMs = isProgress ? redrawIntervalMs_ - sinceRedraw_.elapsed() : 0;
   if (!isProgress || !redraw_.isActive()) redraw_.start(static_cast<int>(std::max<qint64>(waitMs, 0)));
 }
 
 void RunModel::restart(Source source) {
   source_ = source;
+  isTuning_ = false;
+  range_.reset();
   requestedShape_.reset();
   pickedStep_.reset();
   cursorNs_.reset();
@@ -47,6 +49,7 @@ void RunModel::applyLive(wire::Record&& record) {
       record.has_activity() && selectedKernel()
       && recording_.launches(selectedKernel()->name(), selectedKernel()->current().shape()).count == 0;
   if (record.has_frame() && !pickedStep_) latestStep_ = record.frame().step();
+  const std::size_t kernelsBefore = recording_.kernels().size();
   recording_.apply(std::move(record));
 
   if (body == wire::Record::kRun) {
@@ -54,13 +57,21 @@ void RunModel::applyLive(wire::Record&& record) {
     const profiler::SliceId before = std::exchange(slice_, {});
     restart(Source::Live);
     const wire::RunInfo& run = recording_.run();
-    if (run.workload() == previousWorkload && before.field < run.fields_size()) {
+    if (run.workload() == previousWorkload && before.field < run.fields_size()
+        && run.fields(before.field).shape() == wire::FieldInfo::SPHERE) {
       watch({before.field, std::min(before.level, std::max(run.level_heights_size() - 1, 0))});
     }
   } else if (body == wire::Record::kMesh || body == wire::Record::kFrame) {
     note(Frames);
   } else if (body == wire::Record::kKernel || body == wire::Record::kCounters) {
-    note(Kernels);
+    note(recording_.kernels().size() == kernelsBefore ? Kernels : Kernels | Selection);
+  } else if (body == wire::Record::kTuned) {
+    isTuning_ = false;
+    note(Findings | Kernels);
+  } else if (body == wire::Record::kTrial || body == wire::Record::kBlockMap || body == wire::Record::kCeilings) {
+    note(Findings);
+  } else if (body == wire::Record::kSamples) {
+    note(Samples);
   } else if (body == wire::Record::kActivity) {
     note(wasMissing ? Activity | Kernels : Activity);  // A shape's first time is shown without delay.
   } else {
@@ -71,6 +82,7 @@ void RunModel::applyLive(wire::Record&& record) {
 
 void RunModel::showFile(profiler::Recording recording) {
   recording_ = std::move(recording);
+  setBuild(std::nullopt);
   const auto& slices = recording_.frames().slices();
   slice_ = slices.empty() ? profiler::SliceId() : slices.begin()->first;
   restart(Source::File);
@@ -79,6 +91,7 @@ void RunModel::showFile(profiler::Recording recording) {
 void RunModel::markStopped() {
   if (!isLive()) return;
   source_ = Source::Stopped;
+  isTuning_ = false;
   note(Everything & ~Run);
 }
 
@@ -101,29 +114,76 @@ void RunModel::selectKernel(const std::string& name) {
   note(Selection);
 }
 
-void RunModel::requestShape(const wire::Shape& shape) {
+void RunModel::issue(const std::function<void(wire::Command&)>& fill) {
   if (!isLive() || !selectedKernel()) return;
-  requestedShape_ = shape;
   wire::Command command;
-  command.mutable_set_shape()->set_kernel(selectedKernel()->name());
-  *command.mutable_set_shape()->mutable_shape() = shape;
+  fill(command);
   emit commandIssued(command);
+}
+
+void RunModel::requestShape(const wire::Shape& shape) {
+  issue([&](wire::Command& command) {
+    command.mutable_set_shape()->set_kernel(selectedKernel()->name());
+    requestedShape_ = *command.mutable_set_shape()->mutable_shape() = shape;
+  });
 }
 
 void RunModel::requestMissingCounters() {
   const wire::KernelInfo* kernel = selectedKernel();
-  if (!isLive() || !isGpu() || !kernel || !recording_.whyNoCounters().empty()) return;
-  if (recording_.counters(kernel->name(), requestedShape_.value_or(kernel->current().shape()))) return;
-  wire::Command command;
-  command.mutable_measure()->set_kernel(kernel->name());
-  emit commandIssued(command);
+  if (!isGpu() || !kernel || !recording_.findings().whyNoCounters().empty()) return;
+  if (recording_.findings().counters(kernel->name(), requestedShape_.value_or(kernel->current().shape()))) return;
+  issue([&](wire::Command& command) { command.mutable_measure()->set_kernel(kernel->name()); });
 }
 
 void RunModel::requestAllCounters() {
-  if (!isLive() || !isGpu()) return;
-  wire::Command command;
-  command.mutable_measure();
-  emit commandIssued(command);
+  if (isGpu()) issue([](wire::Command& command) { command.mutable_measure(); });
+}
+
+void RunModel::requestDetails() {
+  issue([this](wire::Command& command) {
+    command.mutable_measure()->set_kernel(selectedKernel()->name());
+    command.mutable_measure()->set_in_detail(true);
+  });
+}
+
+void RunModel::requestBlockMap() {
+  issue([this](wire::Command& command) { command.set_map_blocks(selectedKernel()->name()); });
+}
+
+const wire::KernelCounters* RunModel::detailsOf(const wire::KernelInfo& kernel) const {
+  const wire::KernelCounters* counters = recording_.findings().counters(kernel.name(), kernel.current().shape());
+  return counters && !counters->details().empty() ? counters : nullptr;
+}
+
+void RunModel::requestSamples() {
+  issue([](wire::Command& command) { command.mutable_sample(); });
+}
+
+void RunModel::requestTuning(const wire::Tune& request) {
+  issue([&](wire::Command& command) {
+    *command.mutable_tune() = request;
+    isTuning_ = true;
+    note(Findings | Kernels);
+  });
+}
+
+void RunModel::cancelTuning() {
+  issue([](wire::Command& command) { command.mutable_cancel(); });
+}
+
+void RunModel::forgetTuning() {
+  issue([](wire::Command& command) { command.mutable_forget_tuning(); });
+}
+
+void RunModel::setBuild(std::optional<wire::Build> build) {
+  build_ = std::move(build);
+  note(Build);
+}
+
+void RunModel::chooseRange(std::optional<profiler::TimeSpan> range) {
+  if (range == range_) return;
+  range_ = range;
+  note(Range);
 }
 
 void RunModel::watch(profiler::SliceId slice) {

@@ -28,7 +28,11 @@ class RunModel : public QObject {
     Status = 16,
     Selection = 32,
     Cursor = 64,
-    Everything = 127,
+    Findings = 128,
+    Everything = 255,
+    Range = 256,  ///< The user has moved the timeline.
+    Build = 512,
+    Samples = 1024,
   };
 
   RunModel();
@@ -57,6 +61,28 @@ class RunModel : public QObject {
   /// Of the selected kernel at the shape last asked for, unless they are known or cannot be had.
   void requestMissingCounters();
   void requestAllCounters();
+  /// Each of these is for the selected kernel.
+  void requestDetails();
+  void requestBlockMap();
+  /// Null unless its present shape has been measured in detail.
+  const wire::KernelCounters* detailsOf(const wire::KernelInfo& kernel) const;
+  void requestSamples();
+
+  void requestTuning(const wire::Tune& request);
+  void cancelTuning();
+  void forgetTuning();
+  bool isTuning() const { return isTuning_; }
+
+  /// What the compiler last made of the user's kernel, while that is the subject.
+  const std::optional<wire::Build>& build() const { return build_; }
+  void setBuild(std::optional<wire::Build> build);
+
+  /// The part of the timeline that the user has moved to, or else all of it.
+  profiler::TimeSpan chosenRange() const { return range_.value_or(profiler::TimeSpan{0, INT64_MAX}); }
+  void chooseRange(std::optional<profiler::TimeSpan> range);
+  /// The step at which a live run will pause; 0 for none.
+  std::int64_t plannedSteps() const { return plannedSteps_; }
+  void setPlannedSteps(std::int64_t steps) { plannedSteps_ = steps; }
 
   profiler::SliceId slice() const { return slice_; }
   void watch(profiler::SliceId slice);
@@ -80,6 +106,8 @@ class RunModel : public QObject {
   void restart(Source source);
   void pick(std::int64_t step, std::optional<std::int64_t> ns);
   void note(int changes);
+  /// Sends a command that `fill` completes, if there is a worker with a kernel to take it.
+  void issue(const std::function<void(wire::Command&)>& fill);
 
   profiler::Recording recording_;
   Source source_ = Source::Stopped;
@@ -89,6 +117,10 @@ class RunModel : public QObject {
   std::int64_t latestStep_ = 0;
   std::optional<std::int64_t> pickedStep_;
   std::optional<std::int64_t> cursorNs_;
+  bool isTuning_ = false;
+  std::optional<wire::Build> build_;
+  std::optional<profiler::TimeSpan> range_;
+  std::int64_t plannedSteps_ = 0;
   int pending_ = 0;
   int redrawIntervalMs_ = 25;
   QTimer redraw_;

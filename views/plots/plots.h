@@ -12,7 +12,7 @@ class RunModel;
 /// A click applies the size under it.
 QWidget* makeShapePlot(RunModel& model);
 
-/// Each of a workload's fields that is a curve, one above another.
+/// Each of a workload's fields that is a curve or an image, one above another.
 QWidget* makeCurvePlots(RunModel& model);
 
 }  // namespace isobar::views

@@ -45,6 +45,7 @@ class ShapePlot final : public ThemedPlot {
     const bool hasStops = kernel && kernel->along_x_size() > 0;
     current_->setVisible(hasStops);
     tooLarge_->setVisible(hasStops);
+    xAxis->setLabel({});
     if (hasStops) plot(*kernel);
     dress();
     replot(rpQueuedRefresh);
@@ -58,7 +59,7 @@ class ShapePlot final : public ThemedPlot {
       const double x = option.shape().x();
       if (option.refusal().empty()) largestLegal = option.shape().x();
       if (option.has_occupancy()) theoretical_->addData(x, 100 * option.occupancy());
-      if (const auto* counters = recording.counters(kernel.name(), option.shape()))
+      if (const auto* counters = recording.findings().counters(kernel.name(), option.shape()))
         achieved_->addData(x, 100 * counters->achieved_occupancy());
       if (const profiler::Tally tally = recording.launches(kernel.name(), option.shape()); tally.count > 0) {
         time_->addData(x, tally.typicalNs());

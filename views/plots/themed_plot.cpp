@@ -10,20 +10,22 @@ ThemedPlot::ThemedPlot() {
 void ThemedPlot::applyPalette() {
   setBackground(colour(QPalette::Base));
   for (const QCPAxisRect* rect : axisRects()) {
-    for (QCPAxis* axis : rect->axes()) {
-      axis->setBasePen(colour(QPalette::Mid));
-      axis->setTickPen(colour(QPalette::Mid));
-      axis->setSubTicks(false);
-      axis->setTickLength(0, 3);
-      axis->setLabelFont(font());
-      axis->setTickLabelFont(font());
-      axis->setLabelColor(colour(QPalette::PlaceholderText));
-      axis->setTickLabelColor(colour(QPalette::PlaceholderText));
-      axis->grid()->setPen(QPen(colour(QPalette::Mid), 0, Qt::DotLine));
-      axis->grid()->setZeroLinePen(Qt::NoPen);
-    }
+    for (QCPAxis* axis : rect->axes()) dressAxis(*axis);
   }
   if (legend) dressLegend(*legend);
+}
+
+void ThemedPlot::dressAxis(QCPAxis& axis) const {
+  axis.setBasePen(colour(QPalette::Mid));
+  axis.setTickPen(colour(QPalette::Mid));
+  axis.setSubTicks(false);
+  axis.setTickLength(0, 3);
+  axis.setLabelFont(font());
+  axis.setTickLabelFont(font());
+  axis.setLabelColor(colour(QPalette::PlaceholderText));
+  axis.setTickLabelColor(colour(QPalette::PlaceholderText));
+  axis.grid()->setPen(QPen(colour(QPalette::Mid), 0, Qt::DotLine));
+  axis.grid()->setZeroLinePen(Qt::NoPen);
 }
 
 void ThemedPlot::dressLegend(QCPLegend& key) const {

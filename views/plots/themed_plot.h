@@ -12,6 +12,7 @@ class ThemedPlot : public QCustomPlot {
  protected:
   /// Call it after adding axes.
   void applyPalette();
+  void dressAxis(QCPAxis& axis) const;
   /// As one row, for a legend that has its own place in the layout.
   void dressLegend(QCPLegend& key) const;
   /// Called when the palette changes, to set the colours of what is plotted, and to replot.

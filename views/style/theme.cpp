@@ -72,7 +72,7 @@ void applyTheme(bool dark) {
     palette.setColor(role, pick(0xe3e6eb, 0x1d2127));
     palette.setColor(QPalette::Disabled, role, pick(0x6b7380, 0x9aa1ab));
   }
-  QApplication::setStyle(new FlatStyle);
+  if (!dynamic_cast<FlatStyle*>(QApplication::style())) QApplication::setStyle(new FlatStyle);
   QApplication::setPalette(palette);
   QToolTip::setPalette(palette);
 }
@@ -86,6 +86,12 @@ QColor kernelColour(const profiler::Recording& recording, const std::string& nam
 }
 
 QIcon themedIcon(const QString& name) { return QIcon(new TintedIcon(":/icons/" + name + ".svg")); }
+
+void describeControl(QWidget& control, const char* name, const QString& meaning) {
+  control.setObjectName(name);
+  control.setAccessibleName(meaning);
+  control.setToolTip(meaning);
+}
 
 QLabel* plainLabel(Voice voice, const QString& text) {
   auto* label = new QLabel(text);

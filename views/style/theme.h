@@ -4,6 +4,7 @@
 #include <QIcon>
 
 class QLabel;
+class QWidget;
 
 namespace isobar::profiler {
 class Recording;
@@ -25,5 +26,8 @@ QIcon themedIcon(const QString& name);
 /// A label that never reads its text as markup. A quiet one has the palette's secondary colour.
 enum class Voice { Normal, Quiet, Strong };
 QLabel* plainLabel(Voice voice = Voice::Normal, const QString& text = {});
+
+/// Names a control for tests, and says what it does in its tooltip and to a screen reader.
+void describeControl(QWidget& control, const char* name, const QString& meaning);
 
 }  // namespace isobar::views

@@ -25,7 +25,7 @@ void LaneLayer::arrange() {
   int headings = 0;
   for (const std::size_t track : order) {
     if (rows_.empty() || tracks[rows_.back().track].group() != tracks[track].group()) {
-      rows_.push_back({track, -1});
+      rows_.push_back({track, kHeading});
       ++headings;
     }
     widestName = std::max(widestName, metrics.horizontalAdvance(text(tracks[track].name())));
@@ -37,6 +37,12 @@ void LaneLayer::arrange() {
       if (first < last) rows_.push_back({track, lane});
     }
   }
+  const auto isInView = [this](const wire::Samples& burst) {
+    return burst.start_ns(0)<axis().range().upper&& * burst.end_ns().rbegin()> axis().range().lower;
+  };
+  if (!rows_.empty() && std::ranges::any_of(recording.findings().samples(), isInView)) {
+    for (const int kind : {kOccupancyTrack, kDramTrack}) rows_.push_back({rows_.back().track, kind});
+  }
   const int axisHeight = static_cast<int>(2 * metrics.height()) + 18;
   mParentPlot->axisRect()->setMargins({static_cast<int>(std::min(widestName, 160.0)) + 22, 4, 10, axisHeight});
 
@@ -47,7 +53,7 @@ void LaneLayer::arrange() {
   contentHeight_ = 0;
   for (Row& row : rows_) {
     row.top = contentHeight_;
-    contentHeight_ += row.height = row.lane < 0 ? headingHeight : laneHeight;
+    contentHeight_ += row.height = row.lane == kHeading ? headingHeight : laneHeight;
   }
   scroll_ = std::clamp(scroll_, 0.0, std::max(0.0, contentHeight_ - room));
 }
@@ -91,13 +97,15 @@ void LaneLayer::draw(QCPPainter* painter) {
     const QRectF band = bandOf(row);
     if (row.track >= tracks.size() || band.bottom() < area.top() || band.top() > area.bottom()) continue;
     QFont font = mParentPlot->font();
-    font.setBold(row.lane < 0);
+    font.setBold(row.lane == kHeading);
     painter->setFont(font);
-    painter->setPen(colour(row.lane < 0 ? QPalette::Text : QPalette::PlaceholderText));
-    if (row.lane < 0) {
+    painter->setPen(colour(row.lane == kHeading ? QPalette::Text : QPalette::PlaceholderText));
+    if (row.lane == kHeading) {
       const QRectF heading(0, band.top(), mParentPlot->width(), band.height());
       painter->fillRect(heading, colour(QPalette::AlternateBase));
       painter->drawText(heading.adjusted(8, 0, 0, 0), Qt::AlignVCenter, text(tracks[row.track].group()));
+    } else if (row.lane < 0) {
+      drawSamples(*painter, row);
     } else if (row.lane == 0) {
       painter->drawText(QRectF(14, band.top(), band.left() - 18, band.height()), Qt::AlignVCenter,
                         text(tracks[row.track].name()));
@@ -157,6 +165,34 @@ bool LaneLayer::drawLane(QPainter& painter, const profiler::Lane& lane, const QR
     painter.drawText(mark.adjusted(4, 0, 0, 0), Qt::AlignVCenter, label);
   }
   return !slices.empty();
+}
+
+void LaneLayer::drawSamples(QPainter& painter, const Row& row) const {
+  const bool isOccupancy = row.lane == kOccupancyTrack;
+  const QRectF band = bandOf(row);
+  std::vector<std::pair<QRectF, double>> bars;
+  double peak = 0;
+  for (const wire::Samples& burst : model_.recording().findings().samples()) {
+    for (int i = 0; i < burst.start_ns_size(); ++i) {
+      const QRectF box = band
+                         & QRectF(QPointF(axis().coordToPixel(burst.start_ns(i)), band.top()),
+                                  QPointF(axis().coordToPixel(burst.end_ns(i)), band.bottom()));
+      const double value =
+          isOccupancy ? burst.occupancy(i) : burst.dram_bytes(i) / (burst.end_ns(i) - 1.0 * burst.start_ns(i));
+      if (box.isEmpty() || !std::isfinite(value)) continue;
+      bars.emplace_back(box, value);
+      peak = std::max(peak, value);
+    }
+  }
+  const double top = isOccupancy ? 1 : niceCeiling(std::max(peak, 1.0));
+  painter.drawText(QRectF(14, band.top(), band.left() - 18, band.height()), Qt::AlignVCenter,
+                   isOccupancy ? tr("Occupancy") : tr("DRAM"));
+  for (const auto& [box, value] : bars)
+    painter.fillRect(box.adjusted(0, box.height() * (1 - std::min(value / top, 1.0)), 1, 0),
+                     colour(QPalette::Highlight));
+  painter.setPen(colour(QPalette::Text));
+  painter.drawText(band.adjusted(2, 0, 0, 0), Qt::AlignLeft | Qt::AlignTop,
+                   isOccupancy ? tr("top: 100%") : tr("top: %1 GB/s").arg(numberLabel(top)));
 }
 
 void LaneLayer::drawCursor(QPainter& painter) const {

@@ -31,14 +31,19 @@ class LaneLayer final : public QCPLayerable {
   /// Lanes are named by index, because the recording may have grown since the rows were arranged.
   struct Row {
     std::size_t track;
-    int lane;  ///< -1 for the heading of the track's group.
+    int lane;  ///< Or one of the constants below.
     double top;
     double height;
   };
 
+  static constexpr int kHeading = -1;
+  static constexpr int kOccupancyTrack = -2;
+  static constexpr int kDramTrack = -3;
+
   void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
   void draw(QCPPainter* painter) override;
   bool drawLane(QPainter& painter, const profiler::Lane& lane, const QRectF& band) const;
+  void drawSamples(QPainter& painter, const Row& row) const;
   void drawCursor(QPainter& painter) const;
   QString emptyText() const;
 

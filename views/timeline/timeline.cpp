@@ -18,6 +18,7 @@ class TimelinePlot final : public ThemedPlot {
  public:
   QAction* const follow = new QAction(themedIcon("follow"), tr("Follow"), this);
   QAction* const fit = new QAction(themedIcon("fit"), tr("Whole run"), this);
+  QAction* const sample = new QAction(themedIcon("sample"), tr("Counter tracks"), this);
 
   explicit TimelinePlot(RunModel& model)
       : model_(model), lanes_(new LaneLayer(*this, model)), throttle_(125, [this] { refresh(); }) {
@@ -36,6 +37,10 @@ class TimelinePlot final : public ThemedPlot {
     follow->setChecked(true);
     fit->setToolTip(tr("Zoom out to the whole run (F)"));
     connect(follow, &QAction::triggered, this, [this] { refresh(); });
+    sample->setObjectName("sample");
+    sample->setToolTip(tr("Sample the whole GPU's occupancy and DRAM traffic through a few trial steps"));
+    sample->setVisible(false);
+    connect(sample, &QAction::triggered, &model, &RunModel::requestSamples);
     connect(fit, &QAction::triggered, this, [this] { fitWholeRun(); });
     connect(&model, &RunModel::changed, this, [this](int changes) { onChange(changes); });
     refresh();
@@ -43,7 +48,15 @@ class TimelinePlot final : public ThemedPlot {
 
  private:
   void onChange(int changes) {
-    if (changes & RunModel::Run) lanes_->highlight(std::nullopt);
+    if (changes & RunModel::Run) {
+      lanes_->highlight(std::nullopt);
+      xAxis->setRange(0, 1e6);
+    }
+    if (changes & RunModel::Selection) sample->setVisible(model_.isGpu() && model_.isLive());
+    const std::vector<wire::Samples>& bursts = model_.recording().findings().samples();
+    if ((changes & RunModel::Samples) && !bursts.empty()) {
+      moveTo(bursts.back().start_ns(0), *bursts.back().end_ns().rbegin() - 1.0 * bursts.back().start_ns(0));
+    }
     if (changes & RunModel::Cursor) {
       follow->setChecked(!model_.hasPick());
       revealCursor();
@@ -62,6 +75,10 @@ class TimelinePlot final : public ThemedPlot {
     } else {
       ticker_->keepOriginNear(xAxis->range());
     }
+    const auto nanoseconds = [](double value) { return static_cast<std::int64_t>(value); };
+    model_.chooseRange(follow->isChecked() ? std::nullopt
+                                           : std::optional(profiler::TimeSpan{nanoseconds(xAxis->range().lower),
+                                                                              nanoseconds(xAxis->range().upper)}));
     ticker_->setTickCount(std::max(2, width() / 130));
     xAxis->setLabel(ticker_->tickOrigin() == 0 ? tr("Time")
                                                : tr("Time from %1 s").arg(1e-9 * ticker_->tickOrigin(), 0, 'f', 6));
@@ -91,8 +108,9 @@ class TimelinePlot final : public ThemedPlot {
     const std::optional<QCPRange> whole = wholeRun();
     if (!whole) return;
     follow->setChecked(false);
-    sizeNs = std::clamp(sizeNs, kNarrowestNs, 1.5 * whole->size());
-    xAxis->setRange(std::clamp(startNs, whole->lower - sizeNs / 2, whole->upper - sizeNs / 2), sizeNs, Qt::AlignLeft);
+    sizeNs = std::clamp(sizeNs, kNarrowestNs, 1.04 * whole->size());
+    xAxis->setRange(std::clamp(startNs, whole->lower - 0.04 * sizeNs, whole->upper - sizeNs / 2), sizeNs,
+                    Qt::AlignLeft);
     refresh();
   }
 
@@ -231,8 +249,8 @@ QWidget* makeTimeline(RunModel& model) {
   auto* buttons = new QToolBar;
   buttons->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   buttons->setIconSize({16, 16});
-  buttons->addActions({plot->follow, plot->fit});
-  QLabel* hint = plainLabel(Voice::Quiet, TimelinePlot::tr("Scroll or W S zooms, drag or A D pans"));
+  buttons->addActions({plot->follow, plot->fit, plot->sample});
+  QLabel* hint = plainLabel(Voice::Quiet, TimelinePlot::tr("W S zoom, A D pan"));
   hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* bar = new QHBoxLayout;

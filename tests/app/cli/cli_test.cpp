@@ -1,34 +1,11 @@
 // The shipped program, as a user's shell runs it.
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
-#include "tests/support/programs.h"
+#include "tests/app/cli/cli_fixture.h"
 
 namespace isobar::tests {
 namespace {
 
 using testing::HasSubstr;
-
-class Cli : public testing::Test {
- protected:
-  nlohmann::json json(const std::string& command) {
-    const Outcome outcome = runShell(folder, command + " --json");
-    EXPECT_EQ(outcome.exitCode, 0) << outcome.errors;
-    return nlohmann::json::parse(outcome.output);
-  }
-
-  void expectOneSentence(const std::string& command, int exitCode, const std::string& cause) {
-    const Outcome outcome = runShell(folder, command);
-    EXPECT_EQ(outcome.exitCode, exitCode) << command;
-    EXPECT_EQ(outcome.output, "") << command;
-    EXPECT_THAT(outcome.errors, HasSubstr(cause));
-    EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << outcome.errors;
-  }
-
-  ScratchFolder folder;
-  const std::string small = "isobar run olam --nxp 6 --levels 12";
-};
 
 TEST_F(Cli, ListsTheCpuBackEnds) {
   const auto devices = json("isobar devices")["devices"];
@@ -76,6 +53,7 @@ TEST_F(Cli, CalculatesOccupancy) {
   EXPECT_EQ(result["blocks_per_sm"], 4);
   EXPECT_EQ(result["occupancy"], 0.5);
   EXPECT_EQ(result["limited_by"], "registers");
+  EXPECT_EQ(json("isobar occupancy --arch cdna3 --block 256 --registers 128")["occupancy"], 0.5);
 }
 
 TEST_F(Cli, BadInputGetsOneSentenceAndExitCodeTwo) {
@@ -114,6 +92,7 @@ TEST_F(Cli, ABlowUpFailsTheRunAndLeavesAWholeCapture) {
   expectOneSentence("isobar run olam --nxp 12 --dt 6000 -o a.isobar", 1, "non-finite at step");
   const auto stats = json("isobar stats a.isobar");
   EXPECT_EQ(stats["cut_off"], false);
+  EXPECT_GE(stats["kernels"], 19);
   EXPECT_THAT(stats["failure"].get<std::string>(), HasSubstr("non-finite"));
 }
 
@@ -132,8 +111,8 @@ TEST_F(Cli, ATerminatedRunLeavesAWholeCaptureAndAKilledOneAReadableOne) {
 }
 
 TEST_F(Cli, EveryCommandHasHelpWithAnExample) {
-  for (const std::string command :
-       {"", "devices", "run", "run olam", "run fft", "stats", "occupancy", "bench", "serve"}) {
+  for (const std::string command : {"", "devices", "run", "run olam", "run fft", "run custom", "tune", "tune custom",
+                                    "draft", "stats", "occupancy", "bench", "serve"}) {
     const Outcome outcome = runShell(folder, "isobar " + command + " --help");
     EXPECT_EQ(outcome.exitCode, 0);
     EXPECT_THAT(outcome.output, HasSubstr("\n  isobar " + command));

@@ -18,12 +18,7 @@ class Calculator : public Window {
  protected:
   void SetUp() override {
     Window::SetUp();
-    const QString title = find("calculatorDock")->windowTitle();
-    for (QTabBar* tabs : window->findChildren<QTabBar*>()) {
-      for (int tab = 0; tab < tabs->count(); ++tab) {
-        if (tabs->tabText(tab) == title) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
-      }
-    }
+    openTab("Calculator");
     AWAIT(!find("firstMultiprocessor")->visibleRegion().isEmpty());
   }
 

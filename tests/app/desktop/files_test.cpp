@@ -17,17 +17,16 @@ TEST_F(Window, ASavedRunOpensAsItWas) {
   runFor(2);
   const QImage picture = globe();
   const QString status = label("runStatus");
-  useFileDialog(Qt::Key_S, folder / "my storm");
-  AWAIT(exists(folder / "my storm.isobar"));
-  EXPECT_THAT(runShell(folder, "isobar stats 'my storm.isobar'").output, HasSubstr("96 steps"));
+  useFileDialog(Qt::Key_S, folder / "storm 1.5");
+  AWAIT(exists(folder / "storm 1.5.isobar"));
+  EXPECT_THAT(runShell(folder, "isobar stats 'storm 1.5.isobar'").output, HasSubstr("96 steps"));
 
   reopen();
-  useFileDialog(Qt::Key_O, folder / "my storm.isobar");
+  useFileDialog(Qt::Key_O, folder / "storm 1.5.isobar");
   AWAIT(label("provenance").startsWith("Recorded on") && label("moment") == "Day 2, 00:00");
   EXPECT_EQ(label("runStatus"), status);
   EXPECT_TRUE(cell("columnSolve", "Time").endsWith("s"));
   AWAIT(find<QComboBox>("workload")->count() > 0);
-  QTest::mouseClick(find("bannerDismiss"), Qt::LeftButton);
   AWAIT(globe() == picture);
   QTest::keyClick(window.get(), Qt::Key_N, Qt::ControlModifier);
   AWAIT(label("provenance").startsWith("Live on"));

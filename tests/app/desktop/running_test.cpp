@@ -44,7 +44,7 @@ TEST_F(Window, VariableLevelAndViewpointChangeThePicture) {
   AWAIT(globe() != temperature);
   choose("variable", "Surface pressure");
   AWAIT(find("colourBar")->accessibleName().endsWith("hPa"));
-  EXPECT_FALSE(find("level")->isEnabled());
+  EXPECT_FALSE(find("level")->isVisible());
 
   const QImage pressure = globe();
   QTest::mousePress(find("globe"), Qt::LeftButton, {}, {100, 100});
@@ -134,8 +134,8 @@ TEST_F(Window, OneCursorJoinsTheTimelineAndTheField) {
   AWAIT(label("moment") == "Day 3, 00:00" && find<QAction>("run")->text() == "Run");
   EXPECT_NE(globe(), dayOne);
 
-  // From the field to the timeline: a page of the scrubber is half a day.
-  for (int page = 0; page < 4; ++page) QTest::keyClick(find("scrubber"), Qt::Key_PageDown);
+  // From the field to the timeline: each key is a step.
+  for (int press = 0; press < 96; ++press) QTest::keyClick(find("scrubber"), Qt::Key_Left);
   AWAIT(label("moment") == "Day 1, 00:00");
   EXPECT_EQ(globe(), dayOne);
   const profiler::TimeSpan step = window->model().recording().steps().spanOf(48).value();
@@ -165,6 +165,7 @@ TEST_F(Window, TheFftShowsItsInputAndSpectrumInPlaceOfTheGlobe) {
   AWAIT(pointsPlotted("curvePlots", 2) == 64);
   choose("workload", "olam");
   AWAIT(find("globe")->isVisible() && label("moment").startsWith("Day"));
+  EXPECT_TRUE(window->windowTitle().contains("NXP 8"));
 }
 
 TEST_F(Window, ImpossibleSettingsGetASentence) {
@@ -176,6 +177,9 @@ TEST_F(Window, ImpossibleSettingsGetASentence) {
   type("nxp", "4000");
   AWAIT(label("bannerText").contains("the largest that fits is NXP"));
   EXPECT_EQ(label("moment"), "Day 1, 00:00");
+  EXPECT_EQ(find<QLineEdit>("nxp")->text(), "8");
+  clickButton("step");
+  AWAIT(label("moment") == "Day 1, 00:30" && label("provenance").startsWith("Live"));
   type("nxp", "12");
   AWAIT(window->windowTitle().contains("NXP 12") && label("bannerText").isEmpty());
   type("dt", "6000");
@@ -202,9 +206,9 @@ TEST_F(Window, TheThemeAndLayoutAreRememberedAndFitASmallScreen) {
   EXPECT_LE(window->minimumSizeHint().height(), 680);
   QTest::keyClick(window.get(), Qt::Key_T, Qt::ControlModifier);
   AWAIT(globe().pixelColor(0, 0) == Qt::white && find("timeline")->grab().toImage().pixelColor(1, 1) == Qt::white);
-  find("sizesDock")->close();
+  find("analysisDock")->close();
   reopen();
-  EXPECT_FALSE(find("sizesDock")->isVisible());
+  EXPECT_FALSE(find("analysisDock")->isVisible());
   EXPECT_TRUE(find("timelineDock")->isVisible());
 }
 

@@ -1,7 +1,6 @@
 #include <QSpinBox>
 
 #include "tests/app/desktop/window_fixture.h"
-#include "tests/support/programs.h"
 #include "views/kernels/shape_slider.h"
 
 namespace isobar::tests {
@@ -28,7 +27,7 @@ TEST_F(Window, TheSliderChangesTheTileWithoutARestart) {
   QTest::mouseMove(slider, stopFor(*slider, 4));
   AWAIT(cell("winds", "Tile") == "4" && label("kernelTime").contains("the default's time"));
   QTest::mouseRelease(slider, Qt::LeftButton, {}, stopFor(*slider, 4));
-  EXPECT_TRUE(label("kernelLaunch").startsWith("161 tiles over 642"));
+  EXPECT_TRUE(label("kernelLaunch").startsWith("Tiles: 161, over 642"));
   QTest::keyClick(slider, Qt::Key_Right);
   AWAIT(cell("winds", "Tile") == "8" && pointsPlotted("shapePlot", kTime) == 4);
   type("boxX", "100");
@@ -60,10 +59,7 @@ TEST_F(Window, AClickOnThePlotTriesThatSizeInTheRunningModel) {
 }
 
 TEST_F(Window, OnAGpuTheSliderBringsOccupancyAndGreysOutWhatCannotRun) {
-  if (const std::string devices = runShell(folder, "isobar devices").output;
-      devices.find("--gpu") == std::string::npos) {
-    GTEST_SKIP() << "There is no GPU.";
-  }
+  if (!hasGpu()) GTEST_SKIP() << "There is no GPU.";
   runFor(1, "cuda", 40);
   EXPECT_GT(pointsPlotted("shapePlot", kTheoretical), 10);
   auto* slider = find<views::ShapeSlider>("sliderX");

@@ -3,6 +3,7 @@
 #include <qcustomplot.h>
 
 #include "app/desktop/application.h"
+#include "tests/support/programs.h"
 #include "views/field/globe.h"
 #include "views/style/theme.h"
 
@@ -12,6 +13,7 @@ void Window::SetUpTestSuite() {
   if (qApp) return;
   static const ScratchFolder kConfiguration;
   setenv("XDG_CONFIG_HOME", kConfiguration.path().c_str(), 1);
+  for (const char* shelf : {"XDG_DATA_HOME", "XDG_CACHE_HOME"}) setenv(shelf, kConfiguration.path().c_str(), 1);
   setenv("XDG_RUNTIME_DIR", kConfiguration.path().c_str(), 1);
   setenv("QT_QPA_PLATFORM", "xcb", 1);
   static int argc = 1;
@@ -22,6 +24,7 @@ void Window::SetUpTestSuite() {
 
 void Window::SetUp() {
   QSettings().clear();
+  std::filesystem::remove_all(std::getenv("XDG_DATA_HOME") + std::string("/isobar"));
   views::applyTheme(true);
   reopen();
 }
@@ -73,13 +76,21 @@ void Window::clickButton(const char* action) {
   FAIL() << "no button for " << action;
 }
 
+void Window::openTab(const QString& title) {
+  QTabBar* tabs = find<QTabWidget>("analysis")->tabBar();
+  for (int index = 0; index < tabs->count(); ++index) {
+    if (tabs->tabText(index) == title) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
+  }
+  ASSERT_EQ(tabs->tabText(tabs->currentIndex()), title);
+}
+
 void Window::clickKernel(const QString& kernel) {
   const auto* table = find<QTableView>("kernelTable");
   const QModelIndexList rows =
       table->model()->match(table->model()->index(0, 0), Qt::DisplayRole, kernel, 1, Qt::MatchExactly);
   ASSERT_FALSE(rows.isEmpty());
   QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(rows.front()).center());
-  AWAIT(label("kernelName") == kernel);
+  AWAIT(label("kernelName").startsWith(kernel));
 }
 
 void Window::choose(const char* box, const QString& item) {
@@ -114,6 +125,14 @@ void Window::useFileDialog(Qt::Key shortcut, const std::filesystem::path& path) 
   window->activateWindow();
   AWAIT(window->isActiveWindow());
 }
+
+void Window::snap(const QString& name) const {
+  if (!qEnvironmentVariableIsSet("ISOBAR_SCREENSHOTS")) return;
+  app::runUntil([] { return false; }, 0.4);
+  window->grab().save(qEnvironmentVariable("ISOBAR_SCREENSHOTS") + "/" + name + ".png");
+}
+
+bool Window::hasGpu() const { return runShell(folder, "isobar devices").output.find("--gpu") != std::string::npos; }
 
 QImage Window::globe() const {
   QCoreApplication::sendPostedEvents();  // So that the layout has settled.

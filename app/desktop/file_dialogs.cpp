@@ -1,0 +1,39 @@
+#include "app/desktop/file_dialogs.h"
+
+#include <QFileDialog>
+#include <QMessageBox>
+
+namespace isobar::app {
+
+void askToOpen(QWidget* parent, const QString& title, const QString& filters, const QString& folder,
+               std::function<void(const QString&)> use) {
+  auto* dialog = new QFileDialog(parent, title, folder, filters);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(use));
+  dialog->open();
+}
+
+void askToSave(QWidget* parent, const QString& title, const QString& filters, std::function<void(const QString&)> use) {
+  auto* dialog = new QFileDialog(parent, title, {}, filters);
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setOption(QFileDialog::DontConfirmOverwrite);  // The name is not final until it has its ending.
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=, use = std::move(use)](QString path) {
+    if (!filters.contains("*." + QFileInfo(path).suffix() + ")"))
+      path += dialog->selectedNameFilter().section('*', 1).chopped(1);
+    if (!QFileInfo::exists(path)) return use(path);
+    auto* question = new QMessageBox(QMessageBox::Question, title,
+                                     QFileDialog::tr("%1 already exists. Replace it?").arg(QFileInfo(path).fileName()),
+                                     QMessageBox::Yes | QMessageBox::No, parent);
+    question->setTextFormat(Qt::PlainText);
+    question->setDefaultButton(QMessageBox::No);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(question, &QDialog::finished, parent,
+                     [=](int answer) { answer == QMessageBox::Yes ? use(path) : void(); });
+    question->open();
+  });
+  dialog->open();
+}
+
+}  // namespace isobar::app

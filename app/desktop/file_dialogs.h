@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QString>
+#include <functional>
+
+class QWidget;
+
+namespace isobar::app {
+
+/// Each returns at once, and calls `use` if the user chooses a file.
+void askToOpen(QWidget* parent, const QString& title, const QString& filters, const QString& folder,
+               std::function<void(const QString&)> use);
+
+/// A name without the chosen filter's ending gets it. The user has agreed by then to replace any file of that name.
+void askToSave(QWidget* parent, const QString& title, const QString& filters, std::function<void(const QString&)> use);
+
+}  // namespace isobar::app

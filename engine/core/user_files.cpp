@@ -1,0 +1,44 @@
+#include "engine/core/user_files.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "engine/core/error.h"
+
+namespace isobar::engine {
+
+std::string readFile(const std::filesystem::path& path, std::size_t mostBytes) {
+  const auto unreadable = [&](const std::string& why) {
+    return InputError(fmt::format("{} cannot be read: {}.", path.string(), why));
+  };
+  std::error_code error;
+  const std::uintmax_t size = file_size(path, error);
+  if (error) throw unreadable(error.message());
+  if (size > mostBytes) throw unreadable(fmt::format("it is larger than {} bytes", mostBytes));
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
+    throw unreadable(std::strerror(errno));
+  return bytes;
+}
+
+std::string fingerprint(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+  for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
+}
+
+std::filesystem::path shelfFile(Shelf shelf, const std::string& folder, const std::string& key) {
+  const char* chosen = std::getenv(shelf == Shelf::Data ? "XDG_DATA_HOME" : "XDG_CACHE_HOME");
+  const char* home = std::getenv("HOME");
+  const std::filesystem::path base =
+      chosen && *chosen ? chosen
+                        : std::filesystem::path(home ? home : ".") / (shelf == Shelf::Data ? ".local/share" : ".cache");
+  std::error_code ignored;  // Whoever then writes there reports it.
+  create_directories(base / "isobar" / folder, ignored);
+  return base / "isobar" / folder / fingerprint(key);
+}
+
+}  // namespace isobar::engine

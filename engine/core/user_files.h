@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace isobar::engine {
+
+/// A whole file. Throws InputError, naming it, if it cannot be read or is larger than `mostBytes`.
+std::string readFile(const std::filesystem::path& path, std::size_t mostBytes = std::size_t{16} << 20);
+
+/// Where Isobar keeps the file for a key, under the user's XDG data or cache folder. Its folder is made if need be.
+enum class Shelf { Data, Cache };
+std::filesystem::path shelfFile(Shelf shelf, const std::string& folder, const std::string& key);
+
+/// Sixteen hexadecimal digits that are the same in every build.
+std::string fingerprint(std::string_view bytes);
+
+}  // namespace isobar::engine

@@ -1,0 +1,82 @@
+#include "engine/custom/toml_table.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+namespace isobar::engine::custom {
+namespace {
+
+std::size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      diagonal =
+          std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (std::tolower(letter) != b[j - 1])}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::vector<Entry> Entry::entries() const {
+  if (!node_->is_table()) throw mistake("it must be a table");
+  std::vector<Entry> all;
+  for (const auto& [key, value] : *node_->as_table()) all.emplace_back(value, std::string(key.str()), *file_);
+  std::ranges::sort(all,
+                    [](const Entry& a, const Entry& b) { return a.node().source().begin < b.node().source().begin; });
+  return all;
+}
+
+void Entry::allowOnly(std::initializer_list<std::string_view> keys) const {
+  for (const Entry& entry : entries()) {
+    const auto distance = [&](std::string_view key) { return editDistance(entry.key(), key); };
+    const std::string_view nearest = *std::ranges::min_element(keys, {}, distance);
+    if (nearest == entry.key()) continue;
+    throw entry.mistake(distance(nearest) <= 2
+                            ? fmt::format("there is no such key here; '{}' may be meant", nearest)
+                            : fmt::format("there is no such key here, only {}", fmt::join(keys, ", ")));
+  }
+}
+
+std::optional<Entry> Entry::find(const std::string& key) const {
+  const toml::node* value = node_->is_table() ? node_->as_table()->get(key) : nullptr;
+  return value ? std::optional<Entry>({*value, key, *file_}) : std::nullopt;
+}
+
+Entry Entry::need(const std::string& key) const {
+  if (const auto found = find(key)) return *found;
+  throw mistake(fmt::format("the key '{}' is missing", key));
+}
+
+std::vector<Entry> Entry::items() const {
+  if (!node_->is_array()) return {*this};
+  std::vector<Entry> all;
+  for (const toml::node& item : *node_->as_array()) all.emplace_back(item, key_, *file_);
+  return all;
+}
+
+std::vector<Entry> Entry::itemsOf(const std::string& key) const {
+  const auto found = find(key);
+  return found ? found->items() : std::vector<Entry>();
+}
+
+std::string Entry::text() const {
+  if (!node_->is_string()) throw mistake("it must be a string in quotes");
+  return node_->as_string()->get();
+}
+
+std::string Entry::numberOrText() const {
+  if (node_->is_integer()) return std::to_string(node_->as_integer()->get());
+  if (node_->is_boolean()) return node_->as_boolean()->get() ? "1" : "0";
+  if (node_->is_floating_point()) return fmt::format("{:#}", node_->as_floating_point()->get());
+  if (!node_->is_string()) throw mistake("it must be a number or a string");
+  return text();
+}
+
+}  // namespace isobar::engine::custom

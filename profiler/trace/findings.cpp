@@ -1,0 +1,76 @@
+#include "profiler/trace/findings.h"
+
+#include "engine/core/error.h"
+#include "profiler/capture/shapes.h"
+
+namespace isobar::profiler {
+namespace {
+
+constexpr std::size_t kMostBursts = 64;
+
+template <class Map, class Key>
+const typename Map::mapped_type* lookUp(const Map& map, const Key& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? nullptr : &found->second;
+}
+
+void requireLength(int length, std::initializer_list<int> others) {
+  for (const int other : others) {
+    if (other != length) throw engine::InputError("has columns of different lengths");
+  }
+}
+
+}  // namespace
+
+void Findings::apply(const wire::Record& record) {
+  if (record.has_counters()) {
+    whyNoCounters_ = record.counters().why_unavailable();
+    for (const wire::KernelCounters& measured : record.counters().kernels()) {
+      wire::KernelCounters& kept = counters_[{measured.kernel(), shapeText(measured.shape())}];
+      if (!measured.details().empty() || kept.details().empty()) kept = measured;
+    }
+  } else if (record.has_trial()) {
+    if (!hasLegibleKnobs(record.trial().shape())) throw engine::InputError("has a shape that cannot be read");
+    const auto [entry, isNew] =
+        trialIndex_.try_emplace({record.trial().kernel(), shapeText(record.trial().shape())}, trials_.size());
+    (isNew ? trials_.emplace_back() : trials_[entry->second]) = record.trial();
+  } else if (record.has_tuned()) {
+    tuned_ = record.tuned();
+  } else if (record.has_block_map()) {
+    const wire::BlockMap& map = record.block_map();
+    requireLength(map.multiprocessor_size(), {map.start_ns_size(), map.duration_ns_size()});
+    blockMaps_[map.kernel()] = map;
+  } else if (record.has_ceilings()) {
+    ceilings_ = record.ceilings();
+  } else if (record.has_samples()) {
+    const wire::Samples& burst = record.samples();
+    requireLength(burst.start_ns_size(), {burst.end_ns_size(), burst.occupancy_size(), burst.dram_bytes_size()});
+    if (samples_.size() == kMostBursts) samples_.erase(samples_.begin());
+    if (burst.start_ns_size() > 0) samples_.push_back(burst);
+  }
+}
+
+std::vector<wire::Record> Findings::records() const {
+  std::vector<wire::Record> all(1);
+  all[0].mutable_counters()->set_why_unavailable(whyNoCounters_);
+  for (const auto& [key, measured] : counters_) *all[0].mutable_counters()->add_kernels() = measured;
+  for (const wire::Trial& tried : trials_) *all.emplace_back().mutable_trial() = tried;
+  if (tuned_) *all.emplace_back().mutable_tuned() = *tuned_;
+  for (const auto& [kernel, map] : blockMaps_) *all.emplace_back().mutable_block_map() = map;
+  if (ceilings_) *all.emplace_back().mutable_ceilings() = *ceilings_;
+  for (const wire::Samples& burst : samples_) *all.emplace_back().mutable_samples() = burst;
+  return all;
+}
+
+const wire::KernelCounters* Findings::counters(const std::string& kernel, const wire::Shape& shape) const {
+  return lookUp(counters_, Key{kernel, shapeText(shape)});
+}
+
+const wire::Trial* Findings::trial(const std::string& kernel, const wire::Shape& shape) const {
+  const std::size_t* index = lookUp(trialIndex_, Key{kernel, shapeText(shape)});
+  return index ? &trials_[*index] : nullptr;
+}
+
+const wire::BlockMap* Findings::blockMap(const std::string& kernel) const { return lookUp(blockMaps_, kernel); }
+
+}  // namespace isobar::profiler

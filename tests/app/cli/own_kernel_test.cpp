@@ -1,0 +1,139 @@
+// The user's kernel on a real GPU.
+
+#include "tests/app/cli/cli_fixture.h"
+
+namespace isobar::tests {
+namespace {
+
+class OwnKernelOnGpu : public Cli {
+ protected:
+  void SetUp() override {
+    if (json("isobar devices")["devices"][0]["backend"] != "cuda") GTEST_SKIP() << "There is no GPU.";
+  }
+
+  /// A kernel of (out, in, n) over 2^22 floats. `settings` gives its grid and tunables.
+  void write(const std::string& body, const std::string& settings) {
+    writeFile(folder / "k.cu",
+              "__global__ void k(float* out, const float* in, int n) {\n  const int i = blockIdx.x * blockDim.x + "
+              "threadIdx.x;\n"
+                  + body + "\n}\n");
+    writeFile(
+        folder / "k.toml",
+        "source = 'k.cu'\nkernel = 'k'\nconstants = { n = 4194304 }\n"
+        "argument = [{ name = 'out', type = 'float', shape = 'n', output = true },\n"
+        "  { name = 'in', type = 'float', shape = 'n', fill = 'random' }, { name = 'n', type = 'int', value = 'n' }]\n"
+            + settings);
+  }
+
+  void expectRule(const std::string& rule, const std::string& planted, const std::string& mended) {
+    for (const std::string& shape : {planted, mended}) {
+      const auto result = json("isobar run custom k.toml --steps 2 --explain --block k=" + shape);
+      if (result.contains("why_no_counters")) GTEST_SKIP() << result["why_no_counters"];
+      const auto& advice = result["explained"]["k"]["advice"];
+      EXPECT_EQ(std::ranges::any_of(advice, [&](const auto& item) { return item["rule"] == rule; }), shape == planted)
+          << shape << result["explained"];
+    }
+  }
+
+  const std::string perElement = "grid = 'ceil(n / block_x)'\n";
+};
+
+TEST_F(OwnKernelOnGpu, EachWayOfFailingCostsOneTrial) {
+  write(R"(
+  if (i >= n) return;
+  out[i] = 2 * in[i] + (MODE == 1 && i == 77);
+  if (MODE == 2 && i == 0) out[n] = 1;
+  if (MODE == 3 && i == 0) *(out + (1LL << 40)) = 1;
+  if (MODE == 4) for (const long long start = clock64(); clock64() - start < 6'000'000'000LL && i == 0;) out[0] = 2 * in[0];
+  static_assert(MODE != 5, "planted");)",
+        perElement + "[tunables]\nblock_x = [256, 2048]\nMODE = [0, 1, 2, 3, 4, 5, 6]");
+  const auto result = json("isobar tune custom k.toml --timeout 1");
+  std::map<std::string, std::string> outcomes;
+  for (const auto& trial : result["trials"])
+    outcomes[trial["shape"]] = trial["outcome"].get<std::string>() + ": " + trial.value("detail", "");
+  using testing::StartsWith;
+  EXPECT_EQ(outcomes.size(), 14);
+  EXPECT_EQ(outcomes["256"], "ok: ");
+  EXPECT_THAT(outcomes["256,MODE=1"], StartsWith("wrong: Element 77 of 'out'"));
+  EXPECT_THAT(outcomes["256,MODE=2"], StartsWith("wrong: The kernel wrote past the end of 'out'"));
+  EXPECT_THAT(outcomes["256,MODE=3"], StartsWith("crashed: "));
+  EXPECT_THAT(outcomes["256,MODE=4"], StartsWith("timed out: "));
+  EXPECT_THAT(outcomes["256,MODE=5"], StartsWith("failed to compile: The kernel does not compile: k.cu(9)"));
+  EXPECT_EQ(outcomes["256,MODE=6"], "ok: ");
+  EXPECT_THAT(outcomes["2048"], StartsWith("over a limit: "));
+
+  const auto swept = json("isobar tune custom k.toml --sweep MODE --timeout 1");
+  EXPECT_EQ(swept["trials"].size(), 7);
+  EXPECT_EQ(std::ranges::count_if(swept["trials"], [](const auto& trial) { return trial["outcome"] == "ok"; }), 2);
+}
+
+TEST_F(OwnKernelOnGpu, ADescriptionThatDoesNotFitTheKernelIsRefused) {
+  write("", perElement + "[tunables]\nblock_x = 256");
+  writeFile(folder / "k.cu", "__global__ void k(float*, const float*, size_t) {}");
+  expectOneSentence("isobar run custom k.toml", 2,
+                    "Parameter 3 of the kernel takes 8 bytes, and the argument 'n' has 4");
+  writeFile(folder / "k.cu", "__global__ void other() {}");
+  expectOneSentence("isobar tune custom k.toml", 2, "has no such kernel");
+  write("out[i + (1LL << 40)] = 1;", perElement + "[tunables]\nblock_x = 256");
+  expectOneSentence("isobar tune custom k.toml", 1, "The reference failed");
+}
+
+TEST_F(OwnKernelOnGpu, TheExamplesPassEveryTrial) {
+  for (const char* name : {"transpose.toml", "stencil.toml", "reduction.toml"}) {
+    const auto result = json("isobar tune custom --exhaustive '" + exampleKernel(name) + "'");
+    for (const auto& trial : result["trials"])
+      EXPECT_THAT(trial["outcome"].get<std::string>(), testing::AnyOf("ok", "over a limit")) << trial;
+    EXPECT_EQ(json("isobar run custom '" + exampleKernel(name) + "'").contains("tuned"), result["stored"]);
+  }
+}
+
+TEST_F(OwnKernelOnGpu, AdviceOnPartialWarps) {
+  write("if (i < n) out[i] = in[i];", perElement + "[tunables]\nblock_x = [256, 48]");
+  expectRule("partial_warps", "48", "256");
+}
+
+TEST_F(OwnKernelOnGpu, AdviceOnOccupancy) {
+  write("if (i < n) out[i] = in[i];", perElement + "shared = 'HOG * 1024'\n[tunables]\nblock_x = 128\nHOG = [0, 47]");
+  expectRule("occupancy", "128,HOG=47", "128");
+}
+
+TEST_F(OwnKernelOnGpu, AdviceOnTheTailWave) {
+  // Blocks of 1024 threads fit one or two to a multiprocessor, so this is at worst two waves and one block.
+  const int units = json("isobar devices")["devices"][0]["units"];
+  write("for (int j = i; j < n; j += gridDim.x * blockDim.x) out[j] = in[j];",
+        "grid = '" + std::to_string(2 * units) + " + EXTRA'\n[tunables]\nblock_x = 1024\nEXTRA = [0, 1]");
+  expectRule("tail_wave", "1024,EXTRA=1", "1024");
+}
+
+TEST_F(OwnKernelOnGpu, AdviceOnCoalescing) {
+  write("out[i] = in[size_t(i) * STRIDE % n];", perElement + "[tunables]\nblock_x = 256\nSTRIDE = [1, 33]");
+  expectRule("uncoalesced", "256,STRIDE=33", "256");
+}
+
+TEST_F(OwnKernelOnGpu, AdviceOnBankConflicts) {
+  write(
+      "__shared__ float s[256 * 33];\ns[threadIdx.x * PITCH] = in[i];\n__syncthreads();\nout[i] = s[(255 - "
+      "threadIdx.x) * PITCH];",
+      perElement + "[tunables]\nblock_x = 256\nPITCH = [33, 32]");
+  expectRule("bank_conflicts", "256,PITCH=32", "256");
+}
+
+TEST_F(OwnKernelOnGpu, AdviceOnSpills) {
+  write(
+      "float v[48];\nfor (int k = 0; k < 48; ++k) v[k] = in[(i + 64 * k) % n];\nfor (int r = 0; r < n >> 20; ++r)\n"
+      "#pragma unroll\nfor (int k = 0; k < 48; ++k) v[k] = v[k] * v[(k + 7) % 48] + 0.1f;\nfloat sum = 0;\nfor (float "
+      "x : v) sum += x;\nout[i] = sum;",
+      perElement + "[tunables]\nblock_x = 256\nmax_registers = [128, 32]");
+  expectRule("spills", "256,max_registers=32", "256");
+}
+
+TEST_F(OwnKernelOnGpu, AdviceOnLaunchGaps) {
+  const auto rules = [this](const char* nxp) {
+    return json(std::string("isobar run olam --steps 50 --explain --nxp ") + nxp)["advice"].dump();
+  };
+  EXPECT_THAT(rules("3"), testing::HasSubstr("launch_gaps"));
+  EXPECT_THAT(rules("66"), testing::Not(testing::HasSubstr("launch_gaps")));
+}
+
+}  // namespace
+}  // namespace isobar::tests

@@ -1,0 +1,138 @@
+#include "views/source/source_panel.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDirIterator>
+#include <QLabel>
+#include <QPushButton>
+#include <QStackedLayout>
+
+#include "views/model/labels.h"
+#include "views/source/code_editor.h"
+#include "views/style/theme.h"
+
+/// Resources in a static library must be named once, outside any namespace, for the linker to keep them.
+static void loadSources() { Q_INIT_RESOURCE(sources); }
+
+namespace isobar::views {
+
+SourcePanel::SourcePanel(RunModel& model)
+    : model_(model),
+      files_(new QComboBox),
+      save_(new QPushButton(tr("Save and run"))),
+      report_(plainLabel(Voice::Quiet)),
+      editors_(new QStackedLayout),
+      viewer_(new CodeEditor) {
+  loadSources();
+  setObjectName("source");
+  describeControl(*files_, "sourceFile", tr("File"));
+  describeControl(*save_, "saveSource", tr("Save, compile and run (Ctrl+Enter)"));
+  files_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  save_->setShortcut(Qt::CTRL | Qt::Key_Return);
+  report_->setObjectName("buildReport");
+  report_->setWordWrap(true);
+  report_->setContentsMargins(8, 3, 8, 4);
+  viewer_->setObjectName("sourceViewer");
+  viewer_->setReadOnly(true);
+  editors_->addWidget(viewer_);
+
+  auto* controls = new QHBoxLayout;
+  controls->setContentsMargins(6, 4, 6, 4);
+  controls->setSpacing(6);
+  controls->addWidget(files_, 1);
+  controls->addWidget(save_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addLayout(controls);
+  layout->addLayout(editors_, 1);
+  layout->addWidget(report_);
+
+  connect(files_, &QComboBox::activated, this, &SourcePanel::showChosen);
+  connect(save_, &QPushButton::clicked, this, [this] {
+    if (const auto& build = model_.build(); build && saveAll()) emit runRequested(text(build->description_path()));
+  });
+  connect(&model, &RunModel::changed, this, [this](int changes) {
+    if (!model_.build() && (changes & (RunModel::Build | RunModel::Selection))) showBuiltIn();
+    if (model_.build() && (changes & RunModel::Build)) showBuild();
+  });
+  showBuiltIn();
+}
+
+bool SourcePanel::hasUnsavedEdits() const {
+  return std::ranges::any_of(own_, [](const auto& file) { return file.second->isModified(); });
+}
+
+bool SourcePanel::saveAll() {
+  for (const auto& [path, editor] : own_) {
+    const QString why = editor->isModified() ? editor->save() : QString();
+    if (why.isEmpty()) continue;
+    report_->setText(why);
+    report_->show();
+    return false;
+  }
+  return true;
+}
+
+void SourcePanel::showBuiltIn() {
+  const wire::KernelInfo* kernel = model_.selectedKernel();
+  const QString wanted = ":/" + (kernel ? text(kernel->source_file()) : QString());
+  save_->hide();
+  report_->setText(tr("Use File, Open kernel to edit and tune one of your own."));
+  report_->setForegroundRole(QPalette::PlaceholderText);
+  files_->clear();
+  QStringList paths;
+  for (QDirIterator file(":/engine", QDir::Files, QDirIterator::Subdirectories); file.hasNext();) paths << file.next();
+  paths.sort();
+  for (const QString& path : paths) files_->addItem(path.mid(2), path);
+  files_->setCurrentIndex(std::max(0, files_->findData(wanted)));
+  showChosen();
+  const QString code = viewer_->text();
+  const qsizetype at = kernel ? code.indexOf(" " + text(kernel->source_symbol()) + "(") : -1;
+  viewer_->setFirstVisibleLine(at < 0 ? 0 : std::max(0, static_cast<int>(code.left(at).count('\n')) - 2));
+}
+
+CodeEditor* SourcePanel::openFile(const QString& path) {
+  CodeEditor*& editor = own_[path];
+  if (!editor) {
+    editor = new CodeEditor;
+    editor->setObjectName(QFileInfo(path).fileName());
+    editors_->addWidget(editor);
+  }
+  // It may have been changed in another editor; but what was typed here is never thrown away.
+  QFile file(path);
+  if (!editor->isModified() && (!file.open(QIODevice::ReadOnly) || QString::fromUtf8(file.readAll()) != editor->text()))
+    editor->load(path);
+  return editor;
+}
+
+void SourcePanel::showBuild() {
+  const wire::Build& build = model_.build().value();
+  const QString log = text(build.log());
+  QVariant chosen = files_->currentData();
+  files_->clear();
+  for (const QString& path : {text(build.source_path()), text(build.description_path())}) {
+    if (path.isEmpty()) continue;
+    files_->addItem(QFileInfo(path).fileName(), path);
+    if (openFile(path)->annotateFrom(log) > 0 && !build.succeeded()) chosen = path;
+  }
+  if (build.succeeded()) files_->addItem(tr("PTX"), "");
+  files_->setCurrentIndex(std::max(0, files_->findData(chosen)));
+  showChosen();
+  save_->show();
+  report_->setForegroundRole(build.succeeded() ? QPalette::PlaceholderText : QPalette::LinkVisited);
+  report_->setText(build.succeeded() ? tr("The defaults, for %1: %2 registers, %3 spilled.")
+                                           .arg(text(build.target()), QString::number(build.registers()),
+                                                bytesLabel(build.spilled_bytes()))
+                                     : log.section('\n', 0, 0));
+  report_->setToolTip(log.isEmpty() ? log : plainTooltip(log.left(4000)));
+}
+
+void SourcePanel::showChosen() {
+  const QString path = files_->currentData().toString();
+  if (own_.contains(path)) return editors_->setCurrentWidget(own_.at(path));
+  path.isEmpty() ? viewer_->setText(text(model_.build().value_or(wire::Build()).ptx())) : void(viewer_->load(path));
+  editors_->setCurrentWidget(viewer_);
+}
+
+}  // namespace isobar::views
