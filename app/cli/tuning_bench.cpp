@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "engine/exec/timing.h"
 #include "engine/registry.h"
 #include "profiler/session/session.h"
@@ -15,14 +17,15 @@ std::vector<engine::BenchResult> benchTuning(const engine::Device& device) {
   const std::string nxp = isGpu ? "66" : "16";
   profiler::Session session(device, type, engine::Settings(type.parameters, {{"nxp", nxp}}),
                             {.trace = false, .keepHistory = false, .useTuned = false});
-  std::size_t trials = 0;
+  std::set<std::string> trials;  // A trial is sent again when it gains a better time or its occupancy.
   const auto tune = [&](const wire::Tune& request) {
     wire::Tuned tuned;
-    trials = 0;
+    trials.clear();
     session.tune(
         request,
         [&](const wire::Record& record) {
-          trials += record.has_trial() && !record.trial().has_achieved_occupancy() ? 1 : 0;
+          if (record.has_trial())
+            trials.insert(record.trial().kernel() + "=" + profiler::shapeText(record.trial().shape()));
           if (record.has_tuned()) tuned = record.tuned();
         },
         [] { return false; });
@@ -47,14 +50,14 @@ std::vector<engine::BenchResult> benchTuning(const engine::Device& device) {
   search.set_discards_winners(true);
   search.set_budget_seconds(profiler::kUsualBudgetSeconds);
   const wire::Tuned quick = tune(search);
-  const std::size_t quickTrials = trials;
+  const std::size_t quickTrials = trials.size();
   search.set_budget_seconds(0);
   const wire::Tuned exhaustive = tune(search);
   results.push_back({.name = fmt::format("the whole model, {} trials", quickTrials),
                      .unit = "s",
                      .ours = quick.seconds(),
                      .peer = exhaustive.seconds(),
-                     .peerName = fmt::format("exhaustive, {} trials", trials)});
+                     .peerName = fmt::format("exhaustive, {} trials", trials.size())});
 
   const auto stepsWith = [&](const wire::Tuned& tuned) {
     return [&] {

@@ -131,14 +131,17 @@ class Tuner {
       plan.hopelessSeconds = 1.3e-9 * best.front()->time_ns();
     announce(kernel, good, true);
     const std::vector<engine::Timing> timings = bench_.time(kernel, good, plan);
-    for (std::size_t i = 0; i < good.size(); ++i) {
-      untimed[i].set_time_ns(1e9 * timings[i].seconds);
-      untimed[i].set_noise(timings[i].noise);
-      record(untimed[i]);
-    }
+    for (std::size_t i = 0; i < good.size(); ++i) recordTimed(untimed[i], timings[i]);
   }
 
-  /// The fastest few were the luckiest too, so they run again, for longer, beside the baseline.
+  void recordTimed(wire::Trial trial, const engine::Timing& timing) {
+    trial.set_time_ns(1e9 * timing.seconds);
+    trial.set_noise(timing.noise);
+    record(trial);
+  }
+
+  /// The fastest few were the luckiest too, so they run again, for longer, beside the baseline. Those times
+  /// replace their first ones, so that the verdict agrees with the chart.
   void chooseWinner(const std::string& kernel, const BlockShape& baseline, std::size_t space, std::size_t tried) {
     const wire::Trial* usual = find(kernel, baseline);
     const bool baselineRuns = usual && usual->outcome() == wire::Trial::OK;
@@ -149,6 +152,7 @@ class Tuner {
     if (finalists.empty()) return;
     announce(kernel, {});
     const auto timings = bench_.time(kernel, finalists, {.sampleSeconds = 400e-6, .budgetSeconds = 0.04});
+    for (std::size_t i = 0; i < finalists.size(); ++i) recordTimed(*find(kernel, finalists[i]), timings[i]);
     std::size_t best = std::ranges::min_element(timings, {}, &engine::Timing::seconds) - timings.begin();
     if (baselineRuns && isTie(timings[0], timings[best])) best = 0;
     wire::Winner& winner = *result_.add_winners();

@@ -67,7 +67,11 @@ class Tuning : public testing::Test {
   wire::Tuned tune(Session&& session, const wire::Tune& request = {}, std::size_t stopAfter = SIZE_MAX) {
     for (wire::Record& record : session.opening()) seen.apply(std::move(record));
     session.tune(
-        request, [&](const wire::Record& record) { seen.apply(wire::Record(record)); },
+        request,
+        [&](const wire::Record& record) {
+          if (record.has_trial()) sent.push_back(record.trial());
+          seen.apply(wire::Record(record));
+        },
         [&] { return seen.findings().trials().size() >= stopAfter; });
     return seen.findings().tuned().value_or(wire::Tuned());
   }
@@ -76,6 +80,7 @@ class Tuning : public testing::Test {
 
   tests::ScratchFolder folder;
   Recording seen;
+  std::vector<wire::Trial> sent;
 };
 
 TEST_F(Tuning, AFastWrongShapeLosesAndTheWinnerIsUsedLater) {
@@ -85,6 +90,7 @@ TEST_F(Tuning, AFastWrongShapeLosesAndTheWinnerIsUsedLater) {
   EXPECT_EQ(wrong->outcome(), wire::Trial::WRONG);
   EXPECT_EQ(wrong->detail(), "Element 0 of the values differs from the reference.");
   EXPECT_EQ(tuned.winners(0).shape().x(), 16);
+  EXPECT_EQ(tuned.winners(0).time_ns(), seen.findings().trial("planted", toWire({16, 1}))->time_ns());
   EXPECT_TRUE(tuned.is_stored());
 
   EXPECT_EQ(tileOf(open()), 16);
@@ -107,9 +113,10 @@ TEST_F(Tuning, AnInterruptedSearchResumes) {
   EXPECT_TRUE(tune(open(), {}, 1).was_cancelled());
   const double firstNs = seen.findings().trials().at(0).time_ns();
   EXPECT_EQ(tileOf(open()), 128);
+  sent.clear();
   const wire::Tuned resumed = tune(open());
   EXPECT_EQ(resumed.resumed(), 1);
-  EXPECT_EQ(seen.findings().trial("planted", toWire({128, 1}))->time_ns(), firstNs);
+  EXPECT_EQ(sent.at(0).time_ns(), firstNs);
   EXPECT_EQ(resumed.winners(0).shape().x(), 16);
   EXPECT_EQ(tune(open()).resumed(), 0);
 }
