@@ -102,7 +102,8 @@ int CodeEditor::annotateFrom(const QString& log) {
   for (const QRegularExpressionMatch& match : message.globalMatch(log))
     byLine[(match.captured(1) + match.captured(2)).toInt() - 1] << match.captured(3);
   for (const auto& [line, messages] : byLine) annotate(line, messages.join('\n'), kMessageStyle);
-  if (!byLine.empty()) setFirstVisibleLine(std::max(0, byLine.begin()->first - 2));
+  const int halfAScreen = static_cast<int>(SendScintilla(SCI_LINESONSCREEN)) / 2;
+  if (!byLine.empty()) setFirstVisibleLine(std::max(0, byLine.begin()->first - halfAScreen));
   return static_cast<int>(byLine.size());
 }
 
