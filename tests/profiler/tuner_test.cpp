@@ -13,6 +13,7 @@ namespace {
 using testing::HasSubstr;
 
 /// One kernel whose tile of 16 is much the fastest, and whose tile of 64, faster still, computes the wrong thing.
+/// The rest are slower by several of the scheduler's time slices, so that a busy machine cannot make a tie.
 class Planted final : public engine::Workload {
  public:
   explicit Planted(engine::Executor& executor) : executor_(executor) {
@@ -20,7 +21,7 @@ class Planted final : public engine::Workload {
     spec.axes = {{"x", {"4", "16", "32", "64", "128", "70000"}, "128"}};
     spec.tile = [](const void* arguments, std::int64_t begin, std::int64_t end, void*) {
       const std::int64_t tile = end - begin;
-      const std::int64_t until = engine::nowNs() + tile * (tile == 64 ? 100 : tile == 16 ? 1000 : 5000);
+      const std::int64_t until = engine::nowNs() + tile * (tile == 64 ? 100 : tile == 16 ? 1000 : 200'000);
       while (engine::nowNs() < until) {
       }
       for (std::int64_t i = begin + (tile == 64 ? 1 : 0); i < end; ++i)
