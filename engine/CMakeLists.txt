@@ -8,10 +8,13 @@ isobar_library(isobar_exec
   PUBLIC isobar_core
   PRIVATE OpenMP::OpenMP_CXX)
 
-isobar_library(isobar_workload SOURCES workload/settings.cpp PUBLIC isobar_exec)
+isobar_library(isobar_workload SOURCES workload/settings.cpp workload/workload.cpp PUBLIC isobar_exec)
+
+find_package(tomlplusplus REQUIRED)
+isobar_library(isobar_toml SOURCES workload/toml_table.cpp PUBLIC isobar_core tomlplusplus::tomlplusplus)
 
 isobar_library(isobar_mesh
-  SOURCES mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/spring_face.cpp
+  SOURCES mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/polygons.cpp mesh/spring_face.cpp
   PUBLIC isobar_core)
 
 add_subdirectory(custom)

@@ -53,7 +53,7 @@ void describeTuned(const profiler::Recording& recording, Report& report) {
   for (const wire::KernelInfo& kernel : recording.kernels()) {
     if (!kernel.has_tuned_shape() || !profiler::sameShape(kernel.tuned_shape(), kernel.current().shape())) continue;
     report.json["tuned"][kernel.name()] = profiler::shapeText(kernel.tuned_shape());
-    tuned.push_back(kernel.name() + "=" + profiler::shapeText(kernel.tuned_shape()));
+    tuned.push_back(profiler::launchText(kernel.name(), kernel.tuned_shape()));
   }
   if (!tuned.empty())
     report.addLine(fmt::format("Tuned shapes (--untuned gives the defaults): {}", fmt::join(tuned, " ")));

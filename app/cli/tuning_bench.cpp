@@ -24,8 +24,7 @@ std::vector<engine::BenchResult> benchTuning(const engine::Device& device) {
     session.tune(
         request,
         [&](const wire::Record& record) {
-          if (record.has_trial())
-            trials.insert(record.trial().kernel() + "=" + profiler::shapeText(record.trial().shape()));
+          if (record.has_trial()) trials.insert(profiler::launchText(record.trial().kernel(), record.trial().shape()));
           if (record.has_tuned()) tuned = record.tuned();
         },
         [] { return false; });

@@ -128,7 +128,7 @@ class Supervisor {
   static bool hasBegun(const wire::Trying& trying) { return trying.shapes_size() > 0; }
 
   void keep(const wire::Trial& trial) {
-    if (known_.insert(trial.kernel() + "=" + profiler::shapeText(trial.shape())).second) *request_.add_known() = trial;
+    if (known_.insert(profiler::launchText(trial.kernel(), trial.shape())).second) *request_.add_known() = trial;
   }
 
   bool blame(const wire::Trying& trying, wire::Trial::Outcome outcome, const std::string& why) {

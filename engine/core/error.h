@@ -16,6 +16,11 @@ struct MemoryError : InputError {
   double missingBytes;
 };
 
+/// A file of fields holds no mesh, and needs its grid file beside it.
+struct MissingGridError : InputError {
+  using InputError::InputError;
+};
+
 /// The user's kernel does not compile. The message is the compiler's first error, with its place.
 struct CompileError : InputError {
   using InputError::InputError;

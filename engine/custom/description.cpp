@@ -8,7 +8,7 @@
 
 #include "engine/core/text.h"
 #include "engine/core/user_files.h"
-#include "engine/custom/toml_table.h"
+#include "engine/workload/toml_table.h"
 
 namespace isobar::engine::custom {
 namespace {
@@ -194,12 +194,7 @@ LaunchPlan Description::plan(const Launch& which, const BlockShape& shape) const
 
 Description readDescription(const std::filesystem::path& path) {
   const std::string text = readFile(path, 1 << 20);
-  toml::table root;
-  try {
-    root = toml::parse(text);
-  } catch (const toml::parse_error& error) {
-    throw InputError(fmt::format("{}, line {}: {}.", path.string(), error.source().begin.line, error.description()));
-  }
+  const toml::table root = parseToml(text, path);
   const Entry file(root, "", path);
   file.allowOnly({"source", "kernel", "grid", "shared", "restrictions", "include", "flags", "constants", "tunables",
                   "argument", "reference"});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/mesh/mesh.h"
+#include "engine/mesh/polygons.h"
 
 namespace isobar::engine::olam {
 namespace {
@@ -50,7 +51,24 @@ WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resol
                 {"levels", "Levels", "", static_cast<double>(options.levels)},
                 {"dt", "Time step", "s", resolution.stepSeconds}},
       .fields = fields(),
-      .mesh = mesh};
+      .mesh = std::make_shared<Polygons>(polygonsOf(*mesh)),
+      .planetRadius = options.setup.planet.radius,
+      .settings = {{"case", options.setup.name},
+                   {"nxp", std::to_string(options.nxp)},
+                   {"levels", std::to_string(options.levels)},
+                   {"precision", fmt::format("fp{}", 8 * realBytes)},
+                   {"dt", fmt::format("{}", resolution.stepSeconds)}}};
+  std::size_t offset = 0;
+  for (const std::string name : {"density", "heat", "vertical_momentum", "normal_momentum"}) {
+    const std::size_t items = name == "normal_momentum" ? mesh->edges.size() : mesh->cells.size();
+    facts.stateArrays.push_back({name, offset, items, static_cast<std::size_t>(options.levels),
+                                 static_cast<std::size_t>(resolution.stride),
+                                 realBytes == 4 ? Elements::Float32 : Elements::Float64});
+    offset += items * resolution.stride * realBytes;
+  }
+  facts.fields[4].standardName = "eastward_wind";
+  facts.fields[5].standardName = "northward_wind";
+  facts.fields[7].fileUnit = "1e-5 s-1";
   for (int level = 0; level < options.levels; ++level) facts.levelHeights.push_back(resolution.grid.centre(level));
   return facts;
 }

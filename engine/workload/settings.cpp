@@ -19,9 +19,10 @@ void checkValue(const Parameter& parameter, const std::string& value) {
     return InputError(fmt::format("The setting {} must be {} from {} to {}, not '{}'.", parameter.name, what,
                                   parameter.minimum, parameter.maximum, value));
   };
+  if (parameter.takesToml && value.ends_with(".toml")) return;
   if (parameter.kind == Parameter::Kind::Choice && std::ranges::count(parameter.choices, value) == 0) {
-    throw InputError(fmt::format("There is no {} '{}'; choose one of {}.", parameter.name, value,
-                                 fmt::join(parameter.choices, ", ")));
+    throw InputError(fmt::format("There is no {} '{}'; choose one of {}{}.", parameter.name, value,
+                                 fmt::join(parameter.choices, ", "), parameter.takesToml ? ", or a .toml file" : ""));
   }
   if (parameter.kind == Parameter::Kind::Integer) {
     const auto number = parseNumber<std::int64_t>(value);

@@ -11,7 +11,14 @@ namespace isobar::engine {
 /// One setting that a workload takes. The command line makes `--name` of it (or, of a file, an argument), and the
 /// window a control.
 struct Parameter {
-  enum class Kind { Choice, Integer, Real, File };
+  enum class Kind {
+    Choice,
+    Integer,
+    Real,
+    File,   ///< One path, which must be given.
+    Text,   ///< Checked by the workload.
+    Paths,  ///< Any number of paths, one a line.
+  };
 
   std::string name;
   std::string label;
@@ -22,6 +29,8 @@ struct Parameter {
   double minimum = 0;
   double maximum = 0;
   bool powerOfTwo = false;
+  bool takesToml = false;  ///< A choice that may instead be the path of a .toml file.
+  bool isHidden = false;   ///< Set only by experiment and checkpoint files.
 };
 
 /// `precision`: fp32 (the default) or fp64.

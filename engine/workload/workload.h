@@ -9,7 +9,7 @@
 
 namespace isobar::engine {
 
-struct Mesh;
+struct Polygons;
 
 /// A named figure about a workload or its present state.
 struct Metric {
@@ -30,7 +30,14 @@ struct FieldInfo {
   bool hasLevels = false;
   bool isSigned = false;  ///< Colours diverge from `centre`.
   double centre = 0;
-  double span = 0;  ///< The least half-width of the colour range, so that noise is not drawn as signal.
+  double span = 0;           ///< The least half-width of the colour range, so that noise is not drawn as signal.
+  std::string standardName;  ///< In the CF conventions, where there is one. Views find winds and terrain by it.
+  std::string fileUnit;      ///< `unit` as UDUNITS spells it, where that differs.
+  bool isOnCorners = false;  ///< One value a corner of the mesh, rather than a cell.
+  bool isConstant = false;   ///< The same at every step.
+  /// Its own levels, lowest first, where they are not the workload's `levelHeights`. With no unit they are numbers.
+  std::vector<double> levels;
+  std::string levelUnit;
 
   // Curves: point i lies at xStart + i xStep. A slice holds each of `series` in turn.
   std::string xLabel;
@@ -41,19 +48,44 @@ struct FieldInfo {
   int columns = 0;  ///< Of an image, whose slices hold rows in turn; each value stands for xStep elements each way.
 };
 
+/// One array within Workload::state(), as [item][level]. Leaving out the padding makes it the same on any back end.
+struct StateArray {
+  std::string name;
+  std::size_t offsetBytes = 0;
+  std::size_t items = 0;
+  std::size_t levels = 1;
+  std::size_t stride = 1;  ///< Elements from one item to the next. Those past `levels` are zero.
+  Elements elements = Elements::Float32;
+};
+
 /// What stays the same throughout a run.
 struct WorkloadFacts {
-  std::string title;                 ///< "baroclinic-wave, NXP 33, 30 levels, fp32"
-  std::string sizeKey;               ///< Runs with the same key, on one device, share their tuned shapes.
-  double stepSeconds = 0;            ///< Model time a step; 0 for a workload with no model time.
-  std::int64_t usualSteps = 0;       ///< The length of a run when the user gives none.
-  double workPerStep = 0;            ///< The rate is this times steps a second.
-  std::string rateKey;               ///< "cell_level_steps_per_s"
-  std::string rateUnit;              ///< "cell-level steps/s"
-  std::vector<Metric> sizes;         ///< Cells, levels, length and the like.
-  std::vector<FieldInfo> fields;     ///< The first is shown by default.
-  std::vector<double> levelHeights;  ///< Metres, lowest first.
-  std::shared_ptr<const Mesh> mesh;  ///< Null when no field lies on a sphere.
+  std::string title;                     ///< "baroclinic-wave, NXP 33, 30 levels, fp32"
+  std::string sizeKey;                   ///< Runs with the same key, on one device, share their tuned shapes.
+  double stepSeconds = 0;                ///< Model time a step; 0 for a workload with no model time.
+  std::int64_t usualSteps = 0;           ///< The length of a run when the user gives none.
+  double workPerStep = 0;                ///< The rate is this times steps a second.
+  std::string rateKey;                   ///< "cell_level_steps_per_s"
+  std::string rateUnit;                  ///< "cell-level steps/s"
+  std::vector<Metric> sizes;             ///< Cells, levels, length and the like.
+  std::vector<FieldInfo> fields;         ///< The first is shown by default.
+  std::vector<double> levelHeights;      ///< Metres, lowest first.
+  std::shared_ptr<const Polygons> mesh;  ///< Null when no field lies on a sphere.
+  /// Pressures [hPa] that fields with levels can also be sampled at, as the levels after the last of `levelHeights`.
+  std::vector<double> pressureLevels;
+  double planetRadius = 0;  ///< Metres; 0 when unknown.
+  std::vector<StateArray> stateArrays;
+  /// Given as settings, these make the same run again, whatever becomes of the defaults and of the user's files.
+  Settings::Values settings;
+
+  // Of fields that are read from files. Step n is the nth time, and there are no later steps.
+  std::vector<double> times;            ///< Seconds from the first.
+  std::vector<std::string> timeLabels;  ///< In the files' calendar.
+
+  /// Pressure levels are not counted.
+  std::size_t levelCount(int field) const {
+    return !fields[field].hasLevels ? 1 : (fields[field].levels.empty() ? levelHeights : fields[field].levels).size();
+  }
 };
 
 /// Something that a step computes, by which a trial is judged.
@@ -90,8 +122,12 @@ class Workload {
   /// Figures of the present state, cheap enough to ask for a few times a second.
   virtual std::vector<Metric> metrics() = 0;
 
-  /// One slice of facts().fields[field] in the present state.
+  /// One slice of facts().fields[field] in the present state. NaN marks a missing value, as under the ground.
   virtual std::vector<float> sample(int field, int level) = 0;
+  /// Each of its levels in turn, without the pressure levels.
+  virtual std::vector<float> sampleVolume(int field);
+  /// One value of a slice.
+  virtual float sampleAt(int field, int level, std::int64_t place);
 
   /// Figures too costly for `metrics`, such as the error against an exact answer. Asked for when a run ends.
   virtual std::vector<Metric> finalMetrics() { return {}; }
@@ -132,6 +168,7 @@ struct WorkloadType {
   /// Set for a workload that runs the user's own code, which may crash or hang: its trials get a process of their
   /// own. Compiles its default configuration, with or without a GPU. Throws InputError if it cannot get that far.
   BuildReport (*build)(const Device& device, const Settings& settings) = nullptr;
+  bool readsFields = false;  ///< It shows files rather than computing, so it is not offered to run or tune.
 };
 
 }  // namespace isobar::engine

@@ -24,6 +24,11 @@ inline std::string shapeText(const wire::Shape& shape) {
   return engine::shapeText({shape.x(), shape.y()}) + (shape.knobs().empty() ? "" : ",") + shape.knobs();
 }
 
+/// "columnSolve=128x2", as `--block` takes it.
+inline std::string launchText(const std::string& kernel, const wire::Shape& shape) {
+  return kernel + "=" + shapeText(shape);
+}
+
 /// Throws InputError for malformed knobs.
 inline engine::BlockShape fromWire(const wire::Shape& shape) { return engine::parseShape(shapeText(shape)); }
 

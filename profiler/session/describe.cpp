@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
-#include "engine/mesh/mesh.h"
+#include "engine/mesh/polygons.h"
 #include "profiler/capture/shapes.h"
 
 namespace isobar::profiler {
@@ -25,6 +25,11 @@ wire::FieldInfo describeField(const engine::FieldInfo& field) {
   message.set_x_start(field.xStart);
   message.set_x_step(field.xStep);
   message.mutable_series()->Add(field.series.begin(), field.series.end());
+  message.set_standard_name(field.standardName);
+  message.set_is_on_corners(field.isOnCorners);
+  message.set_is_constant(field.isConstant);
+  message.mutable_levels()->Add(field.levels.begin(), field.levels.end());
+  message.set_level_unit(field.levelUnit);
   return message;
 }
 
@@ -98,33 +103,32 @@ wire::WorkloadType describe(const engine::WorkloadType& type) {
   wire::WorkloadType message;
   message.set_name(type.name);
   message.set_summary(type.summary);
+  message.set_reads_fields(type.readsFields);
   for (const engine::Parameter& parameter : type.parameters) {
     wire::Parameter& added = *message.add_parameters();
     added.set_name(parameter.name);
     added.set_label(parameter.label);
     added.set_help(parameter.help);
     added.set_kind(std::array{wire::Parameter::CHOICE, wire::Parameter::INTEGER, wire::Parameter::REAL,
-                              wire::Parameter::FILE}[static_cast<int>(parameter.kind)]);
+                              wire::Parameter::FILE, wire::Parameter::TEXT,
+                              wire::Parameter::PATHS}[static_cast<int>(parameter.kind)]);
     added.set_fallback(parameter.fallback);
     added.mutable_choices()->Add(parameter.choices.begin(), parameter.choices.end());
     added.set_minimum(parameter.minimum);
     added.set_maximum(parameter.maximum);
     added.set_power_of_two(parameter.powerOfTwo);
+    added.set_takes_toml(parameter.takesToml);
+    added.set_is_hidden(parameter.isHidden);
   }
   return message;
 }
 
-wire::Mesh describe(const engine::Mesh& mesh) {
-  const auto append = [](google::protobuf::RepeatedField<float>* to, engine::Vector3 point) {
-    for (const double value : {point.x, point.y, point.z}) to->Add(static_cast<float>(value));
-  };
+wire::Mesh describe(const engine::Polygons& mesh) {
   wire::Mesh message;
-  for (const engine::MeshCorner& corner : mesh.corners) append(message.mutable_corners(), corner.position);
-  for (const engine::MeshCell& cell : std::span(mesh.cells).first(mesh.owned.cells)) {
-    append(message.mutable_centres(), cell.centre);
-    message.add_cell_sides(cell.sides);
-    for (int side = 0; side < cell.sides; ++side) message.add_cell_corners(cell.corners[side]);
-  }
+  message.mutable_centres()->Add(mesh.centres.begin(), mesh.centres.end());
+  message.mutable_corners()->Add(mesh.corners.begin(), mesh.corners.end());
+  message.mutable_cell_sides()->Add(mesh.cellSides.begin(), mesh.cellSides.end());
+  message.mutable_cell_corners()->Add(mesh.cellCorners.begin(), mesh.cellCorners.end());
   return message;
 }
 
@@ -139,6 +143,11 @@ wire::RunInfo describe(const engine::WorkloadFacts& facts) {
   for (const engine::Metric& size : facts.sizes) *run.add_sizes() = describe(size);
   for (const engine::FieldInfo& field : facts.fields) *run.add_fields() = describeField(field);
   run.mutable_level_heights()->Add(facts.levelHeights.begin(), facts.levelHeights.end());
+  run.mutable_pressure_levels()->Add(facts.pressureLevels.begin(), facts.pressureLevels.end());
+  run.set_planet_radius(facts.planetRadius);
+  run.mutable_times()->Add(facts.times.begin(), facts.times.end());
+  run.mutable_time_labels()->Add(facts.timeLabels.begin(), facts.timeLabels.end());
+  run.mutable_whole_settings()->insert(facts.settings.begin(), facts.settings.end());
   return run;
 }
 

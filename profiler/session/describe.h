@@ -11,7 +11,7 @@ namespace isobar::profiler {
 wire::Device describe(const engine::Device& device);
 wire::Metric describe(const engine::Metric& metric);
 wire::WorkloadType describe(const engine::WorkloadType& type);
-wire::Mesh describe(const engine::Mesh& mesh);
+wire::Mesh describe(const engine::Polygons& mesh);
 wire::RunInfo describe(const engine::WorkloadFacts& facts);
 
 /// What a shape would launch with the kernel's present code.

@@ -6,6 +6,7 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
+#include "profiler/capture/field_axes.h"
 #include "profiler/capture/shapes.h"
 #include "profiler/cupti/gpu_profiling.h"
 #include "profiler/session/cpu_tracer.h"
@@ -179,7 +180,7 @@ void Session::requireSlice(const wire::Slice& slice) const {
     throw engine::InputError(fmt::format("There is no field number {}.", slice.field()));
   }
   const wire::FieldInfo& field = info_.fields(slice.field());
-  const int levels = field.has_levels() ? info_.level_heights_size() : 1;
+  const int levels = levelsOf(info_, slice.field()).slices();
   if (slice.level() < 0 || slice.level() >= levels) {
     throw engine::InputError(fmt::format("The field {} has {}, so there is no level {}.", field.name(),
                                          levels > 1 ? fmt::format("levels 1 to {}", levels) : "one level",

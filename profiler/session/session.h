@@ -27,6 +27,10 @@ class Session {
   const engine::WorkloadFacts& facts() const { return workload_->facts(); }
   const engine::Executor& executor() const { return *executor_; }
   engine::Executor& executor() { return *executor_; }
+  /// Holds the state of the step last advanced to or sought.
+  engine::Workload& workload() { return *workload_; }
+  /// The workload's state has been replaced with that after `step` steps. For a session that keeps no history.
+  void resumeAt(std::int64_t step) { step_ = furthestStep_ = held_ = step; }
   const wire::RunInfo& info() const { return info_; }
   /// The records that begin a recording: the run, its mesh and its kernels.
   std::vector<wire::Record> opening() const;

@@ -1,6 +1,7 @@
 #include "views/model/run_model.h"
 
 #include <algorithm>
+#include <set>
 
 namespace isobar::views {
 
@@ -34,6 +35,7 @@ void RunModel::restart(Source source) {
   source_ = source;
   isTuning_ = false;
   range_.reset();
+  otherSlices_.clear();
   requestedShape_.reset();
   pickedStep_.reset();
   cursorNs_.reset();
@@ -42,6 +44,7 @@ void RunModel::restart(Source source) {
 }
 
 void RunModel::applyLive(wire::Record&& record) {
+  if (record.has_answer()) return emit answered(record.answer());
   const wire::Record::BodyCase body = record.body_case();
   const std::string previousWorkload = recording_.run().workload();
   if (record.has_run()) recording_ = profiler::Recording(profiler::Recording::Keep::Bounded);
@@ -190,12 +193,37 @@ void RunModel::watch(profiler::SliceId slice) {
   if (slice == slice_) return;
   slice_ = slice;
   note(Frames);
+  sendWatch();
+}
+
+void RunModel::watchAlso(std::vector<profiler::SliceId> slices) {
+  if (slices == otherSlices_) return;
+  otherSlices_ = std::move(slices);
+  sendWatch();
+}
+
+void RunModel::sendWatch() {
   if (!isLive()) return;
+  std::set<profiler::SliceId> slices(otherSlices_.begin(), otherSlices_.end());
+  slices.insert(slice_);
   wire::Command command;
-  wire::Slice& wanted = *command.mutable_watch()->add_slices();
-  wanted.set_field(slice.field);
-  wanted.set_level(slice.level);
+  for (const profiler::SliceId slice : slices) {
+    wire::Slice& wanted = *command.mutable_watch()->add_slices();
+    wanted.set_field(slice.field);
+    wanted.set_level(slice.level);
+  }
   emit commandIssued(command);
+}
+
+void RunModel::ask(const wire::Query& query) {
+  wire::Command command;
+  *command.mutable_query() = query;
+  if (isLive()) emit commandIssued(command);
+}
+
+void RunModel::pickPlaces(std::vector<wire::Place> places) {
+  places_ = std::move(places);
+  note(Places);
 }
 
 void RunModel::pickStep(std::int64_t step) {

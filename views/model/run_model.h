@@ -33,6 +33,7 @@ class RunModel : public QObject {
     Range = 256,  ///< The user has moved the timeline.
     Build = 512,
     Samples = 1024,
+    Places = 2048,
   };
 
   RunModel();
@@ -86,6 +87,14 @@ class RunModel : public QObject {
 
   profiler::SliceId slice() const { return slice_; }
   void watch(profiler::SliceId slice);
+  /// Further slices whose frames are wanted at the same steps, for contours, arrows and the like.
+  void watchAlso(std::vector<profiler::SliceId> slices);
+
+  /// Answered through `answered`, from the worker or from the frames of a recording.
+  void ask(const wire::Query& query);
+  /// What the user has marked on the map: no place, one for a profile, or the two ends of a section.
+  const std::vector<wire::Place>& places() const { return places_; }
+  void pickPlaces(std::vector<wire::Place> places);
 
   /// The step that the views show: the picked one, or else the latest.
   std::int64_t shownStep() const { return pickedStep_.value_or(latestStep_); }
@@ -101,8 +110,12 @@ class RunModel : public QObject {
   /// Changes are gathered, so that a burst of records costs one redraw.
   void changed(int changes);
   void commandIssued(const isobar::wire::Command& command);
+  void answered(const isobar::wire::Answer& answer);
+  /// The user has asked, on the map, for finer cells around a place.
+  void refinementRequested(const isobar::wire::Place& place);
 
  private:
+  void sendWatch();
   void restart(Source source);
   void pick(std::int64_t step, std::optional<std::int64_t> ns);
   void note(int changes);
@@ -114,6 +127,8 @@ class RunModel : public QObject {
   std::string selected_;
   std::optional<wire::Shape> requestedShape_;
   profiler::SliceId slice_;
+  std::vector<profiler::SliceId> otherSlices_;
+  std::vector<wire::Place> places_;
   std::int64_t latestStep_ = 0;
   std::optional<std::int64_t> pickedStep_;
   std::optional<std::int64_t> cursorNs_;

@@ -1,4 +1,4 @@
-#include "engine/custom/toml_table.h"
+#include "engine/workload/toml_table.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <numeric>
 #include <utility>
 
-namespace isobar::engine::custom {
+namespace isobar::engine {
 namespace {
 
 std::size_t editDistance(std::string_view a, std::string_view b) {
@@ -71,6 +71,18 @@ std::string Entry::text() const {
   return node_->as_string()->get();
 }
 
+double Entry::number(double least, double most) const {
+  const std::optional<double> value = node_->value<double>();
+  if (!value || !(*value >= least && *value <= most))
+    throw mistake(fmt::format("it must be a number from {:g} to {:g}", least, most));
+  return *value;
+}
+
+bool Entry::flag() const {
+  if (!node_->is_boolean()) throw mistake("it must be true or false");
+  return node_->as_boolean()->get();
+}
+
 std::string Entry::numberOrText() const {
   if (node_->is_integer()) return std::to_string(node_->as_integer()->get());
   if (node_->is_boolean()) return node_->as_boolean()->get() ? "1" : "0";
@@ -79,4 +91,12 @@ std::string Entry::numberOrText() const {
   return text();
 }
 
-}  // namespace isobar::engine::custom
+toml::table parseToml(std::string_view text, const std::filesystem::path& file) {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw InputError(fmt::format("{}, line {}: {}.", file.string(), error.source().begin.line, error.description()));
+  }
+}
+
+}  // namespace isobar::engine

@@ -7,7 +7,7 @@
 
 #include "engine/core/error.h"
 
-namespace isobar::engine::custom {
+namespace isobar::engine {
 
 /// A value of a TOML file that knows its own file, line and key, so that every complaint can name them.
 class Entry {
@@ -33,6 +33,9 @@ class Entry {
   std::vector<Entry> items() const;
   std::vector<Entry> itemsOf(const std::string& key) const;
   std::string text() const;
+  /// Refuses anything but a number within the bounds.
+  double number(double least, double most) const;
+  bool flag() const;
   /// A number as it would be written, or a string.
   std::string numberOrText() const;
   /// Relative to the TOML file.
@@ -44,4 +47,7 @@ class Entry {
   const std::filesystem::path* file_;
 };
 
-}  // namespace isobar::engine::custom
+/// Throws InputError, with the line, if the text of `file` is not TOML.
+toml::table parseToml(std::string_view text, const std::filesystem::path& file);
+
+}  // namespace isobar::engine
