@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/mesh/mesh.h"
 #include "engine/olam/model.h"
 #include "engine/olam/profiles.h"
 

@@ -96,7 +96,7 @@ TEST_P(Model, MassDriftSeesAddedMass) {
   ModelRun<double> run(device(), wave(4, 12));
   const double denser = run.variables()[0][0] + 0.01;
   run.executor->copy(run.model->state().data(), &denser, sizeof denser);
-  const double added = 0.01 * run.model->facts().mesh->cells[0].area * 2 * run.model->facts().levelHeights[0];
+  const double added = 0.01 * icosahedralMesh(4).cells[0].area * 2 * run.model->facts().levelHeights[0];
   const double atmosphere = 4 * std::numbers::pi * 1e5 / 9.8;
   EXPECT_NEAR(run.metric("mass_drift") / (added / atmosphere), 1, 0.02);
 }
@@ -139,8 +139,9 @@ TEST_P(Model, FieldsShowTheAnalyticJet) {
   const auto temperature = field(Field::Temperature), theta = field(Field::PotentialTemperature);
   const auto pressure = field(Field::Pressure), surface = field(Field::SurfacePressure);
   const auto u = field(Field::ZonalWind), v = field(Field::MeridionalWind), vorticity = field(Field::Vorticity);
-  for (int cell = 0; cell < facts.mesh->owned.cells; ++cell) {
-    const Vector3 place = facts.mesh->cells[cell].centre;
+  const Mesh mesh = icosahedralMesh(24);
+  for (int cell = 0; cell < mesh.owned.cells; ++cell) {
+    const Vector3 place = mesh.cells[cell].centre;
     ASSERT_NEAR(temperature[cell], layer(place).temperature, 1e-3);
     ASSERT_NEAR(theta[cell], temperature[cell] * std::pow(1000 / pressure[cell], 287 / 1004.5), 1e-3);
     ASSERT_NEAR(surface[cell], 1000, 1e-3);
@@ -177,10 +178,9 @@ TEST_P(Model, APlantedNanIsFoundInItsStepAndColumn) {
   ModelRun<float> run(device(), wave(6, 16));
   run.steps(3);
   const float nan = std::nanf("");
-  const std::size_t verticalMomentum = 2 * run.model->facts().mesh->cells.size() * 16;
+  const std::size_t verticalMomentum = 2 * icosahedralCounts(6).cells * 16;
   run.executor->copy(run.model->state().data() + sizeof nan * (verticalMomentum + 5), &nan, sizeof nan);
-  const std::string latitude =
-      std::to_string(std::abs(latitudeOf(run.model->facts().mesh->cells[0].centre))).substr(0, 2);
+  const std::string latitude = std::to_string(std::abs(latitudeOf(icosahedralMesh(6).cells[0].centre))).substr(0, 2);
   EXPECT_THAT([&] { run.steps(4); },
               testing::ThrowsMessage<RunError>(testing::ContainsRegex("at step 4: .* at " + latitude)));
 }

@@ -27,7 +27,8 @@ class ModelRun {
   ModelRun(const engine::Device& device, const engine::olam::ModelOptions& options)
       : executor(engine::Executor::create(device)),
         model(engine::olam::makeModel<Real>(*executor, options)),
-        levels_(options.levels) {}
+        levels_(options.levels),
+        nxp_(options.nxp) {}
 
   ModelRun& steps(std::int64_t count) {
     for (std::int64_t i = 0; i < count; ++i) model->step(++done_);
@@ -42,7 +43,7 @@ class ModelRun {
     const std::span<std::byte> state = model->state();
     const std::vector<Real> block =
         executor->download(reinterpret_cast<Real*>(state.data()), state.size() / sizeof(Real));
-    const engine::MeshCounts counts = model->facts().mesh->counts();
+    const engine::MeshCounts counts = engine::icosahedralCounts(nxp_);
     const int stride = static_cast<int>(block.size() / engine::olam::StateLayout(counts, 1).values());
     const auto parts = engine::olam::StateLayout(counts, stride).in(block.data());
     const auto unpadded = [&](const Real* field, std::int64_t items) {
@@ -60,6 +61,7 @@ class ModelRun {
 
  private:
   int levels_;
+  int nxp_;
   std::int64_t done_ = 0;
 };
 
