@@ -19,7 +19,7 @@ isobar_library(isobar_views
           explain/advice_panel.cpp explain/block_map_panel.cpp explain/counters_panel.cpp explain/measured_panel.cpp
           explain/roofline.cpp
           source/code_editor.cpp source/source_panel.cpp
-          style/theme.cpp
+          style/file_dialogs.cpp style/theme.cpp
           sweep/sweep_chart.cpp sweep/sweep_panel.cpp
           timeline/lane_layer.cpp timeline/timeline.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc

@@ -12,7 +12,6 @@
 #include <QStatusBar>
 #include <QTabWidget>
 
-#include "app/desktop/file_dialogs.h"
 #include "app/desktop/run_status.h"
 #include "app/desktop/settings_bar.h"
 #include "app/desktop/transport_bar.h"
@@ -28,6 +27,7 @@
 #include "views/model/labels.h"
 #include "views/plots/plots.h"
 #include "views/source/source_panel.h"
+#include "views/style/file_dialogs.h"
 #include "views/style/theme.h"
 #include "views/sweep/sweep_panel.h"
 #include "views/timeline/timeline.h"
@@ -158,12 +158,12 @@ void MainWindow::addMenus(const QList<QAction*>& runCommands, const QList<QActio
   QMenu* file = menuBar()->addMenu(tr("&File"));
   file->addAction(tr("&New run"), QKeySequence::New, this, [this] { controller_.start(settings_->request()); });
   file->addAction(views::themedIcon("open"), tr("&Open capture…"), QKeySequence::Open, this, [this] {
-    askToOpen(this, tr("Open capture"), tr("Isobar captures (*.isobar);;All files (*)"), {},
-              [this](const QString& path) { files_.open(path); });
+    views::askToOpen(this, tr("Open capture"), tr("Isobar captures (*.isobar);;All files (*)"), {},
+                     [this](const QString& path) { files_.open(path); });
   });
   QAction* save = file->addAction(views::themedIcon("save"), tr("&Save capture…"), QKeySequence::Save, this, [this] {
-    askToSave(this, tr("Save capture"), tr("Isobar captures (*.isobar)"),
-              [this](const QString& path) { files_.save(path); });
+    views::askToSave(this, tr("Save capture"), tr("Isobar captures (*.isobar)"),
+                     [this](const QString& path) { files_.save(path); });
   });
   save->setEnabled(false);
   connect(&model_, &views::RunModel::changed, save, [this, save](int changes) {
@@ -175,14 +175,14 @@ void MainWindow::addMenus(const QList<QAction*>& runCommands, const QList<QActio
   file->addSeparator();
   file->addAction(tr("Open &kernel…"), Qt::CTRL | Qt::Key_K, settings_, &SettingsBar::askForKernel);
   file->addAction(tr("New &from kernel…"), Qt::CTRL | Qt::Key_J, this, [this] {
-    askToOpen(this, tr("Choose a kernel's source"), tr("CUDA source (*.cu)"), {},
-              [this](const QString& path) { draftKernel(path); });
+    views::askToOpen(this, tr("Choose a kernel's source"), tr("CUDA source (*.cu)"), {},
+                     [this](const QString& path) { draftKernel(path); });
   });
   file->addAction(tr("&Export trials…"), Qt::CTRL | Qt::Key_E, this, [this] {
     if (model_.recording().findings().trials().empty())
       return banner_->announce({tr("There are no trials to export; sweep or tune first.")});
-    askToSave(this, tr("Export trials"), tr("Table (*.csv);;T4 results (*.json);;Winners as C++ (*.h)"),
-              [this](const QString& path) { exportTrials(path); });
+    views::askToSave(this, tr("Export trials"), tr("Table (*.csv);;T4 results (*.json);;Winners as C++ (*.h)"),
+                     [this](const QString& path) { exportTrials(path); });
   });
   file->addSeparator();
   file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);

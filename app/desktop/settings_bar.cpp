@@ -8,8 +8,8 @@
 #include <QLineEdit>
 #include <QPushButton>
 
-#include "app/desktop/file_dialogs.h"
 #include "views/model/labels.h"
+#include "views/style/file_dialogs.h"
 #include "views/style/theme.h"
 
 namespace isobar::app {
@@ -160,8 +160,8 @@ void SettingsBar::showRun() {
 void SettingsBar::askForKernel() {
   const QString folder = kernelPath_.isEmpty() ? QCoreApplication::applicationDirPath() + "/../share/isobar/kernels"
                                                : QFileInfo(kernelPath_).path();
-  askToOpen(window(), tr("Open kernel"), tr("Kernel descriptions (*.toml)"), QDir::cleanPath(folder),
-            [this](const QString& path) { runKernel(path); });
+  views::askToOpen(window(), tr("Open kernel"), tr("Kernel descriptions (*.toml)"), QDir::cleanPath(folder),
+                   [this](const QString& path) { runKernel(path); });
 }
 
 void SettingsBar::runKernel(const QString& path) {

@@ -1,9 +1,9 @@
-#include "app/desktop/file_dialogs.h"
+#include "views/style/file_dialogs.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
 
-namespace isobar::app {
+namespace isobar::views {
 
 void askToOpen(QWidget* parent, const QString& title, const QString& filters, const QString& folder,
                std::function<void(const QString&)> use) {
@@ -36,4 +36,4 @@ void askToSave(QWidget* parent, const QString& title, const QString& filters, st
   dialog->open();
 }
 
-}  // namespace isobar::app
+}  // namespace isobar::views

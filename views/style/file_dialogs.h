@@ -5,7 +5,7 @@
 
 class QWidget;
 
-namespace isobar::app {
+namespace isobar::views {
 
 /// Each returns at once, and calls `use` if the user chooses a file.
 void askToOpen(QWidget* parent, const QString& title, const QString& filters, const QString& folder,
@@ -14,4 +14,4 @@ void askToOpen(QWidget* parent, const QString& title, const QString& filters, co
 /// A name without the chosen filter's ending gets it. The user has agreed by then to replace any file of that name.
 void askToSave(QWidget* parent, const QString& title, const QString& filters, std::function<void(const QString&)> use);
 
-}  // namespace isobar::app
+}  // namespace isobar::views
