@@ -14,7 +14,8 @@ find_package(tomlplusplus REQUIRED)
 isobar_library(isobar_toml SOURCES workload/toml_table.cpp PUBLIC isobar_core tomlplusplus::tomlplusplus)
 
 isobar_library(isobar_mesh
-  SOURCES mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/polygons.cpp mesh/spring_face.cpp
+  SOURCES mesh/grading.cpp mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/polygons.cpp mesh/refinement.cpp
+          mesh/relaxation.cpp mesh/ring_mesh.cpp mesh/spacing.cpp mesh/spring_face.cpp
   PUBLIC isobar_core)
 
 add_subdirectory(custom)
