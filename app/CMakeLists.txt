@@ -2,8 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 isobar_library(isobar_worker
-  SOURCES worker/link.cpp worker/live_run.cpp worker/serve.cpp worker/supervisor.cpp
-  PUBLIC isobar_registry isobar_session Threads::Threads)
+  SOURCES worker/link.cpp worker/live_run.cpp worker/query_desk.cpp worker/serve.cpp worker/supervisor.cpp
+  PUBLIC isobar_inspect isobar_registry isobar_session Threads::Threads)
 
 add_executable(isobar cli/bench.cpp cli/commands.cpp cli/explain.cpp cli/main.cpp cli/queries.cpp cli/report.cpp cli/run.cpp cli/serve.cpp
                cli/tune.cpp cli/tuning_bench.cpp)

@@ -5,6 +5,9 @@ isobar_library(isobar_occupancy SOURCES occupancy/architecture.cpp occupancy/occ
 
 # These need no GPU, so the window links them too.
 isobar_library(isobar_advice SOURCES advice/advice.cpp advice/readings.cpp PUBLIC isobar_trace)
+isobar_library(isobar_inspect
+  SOURCES inspect/inquiry.cpp inspect/interpolator.cpp inspect/stored_answer.cpp inspect/zonal_bands.cpp
+  PUBLIC isobar_trace)
 find_package(nlohmann_json REQUIRED)
 isobar_library(isobar_results SOURCES tuner/results.cpp PUBLIC isobar_trace PRIVATE nlohmann_json::nlohmann_json)
 

@@ -14,7 +14,7 @@ isobar_library(isobar_views
           field/coastlines.cpp field/colour_bar.cpp field/colour_scale.cpp field/field_panel.cpp
           field/field_surface.cpp field/globe.cpp
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
-          model/labels.cpp model/run_model.cpp
+          model/labels.cpp model/run_model.cpp model/stored_answers.cpp
           plots/curve_plots.cpp plots/shape_plot.cpp plots/themed_plot.cpp
           explain/advice_panel.cpp explain/block_map_panel.cpp explain/counters_panel.cpp explain/measured_panel.cpp
           explain/roofline.cpp
@@ -23,7 +23,7 @@ isobar_library(isobar_views
           sweep/sweep_chart.cpp sweep/sweep_panel.cpp
           timeline/lane_layer.cpp timeline/timeline.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
-  PUBLIC isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
+  PUBLIC isobar_inspect isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
   PRIVATE isobar_advice isobar_results ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg PkgConfig::shapelib ${VTK_LIBRARIES})
 set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
 

@@ -7,7 +7,7 @@
 namespace isobar::app {
 namespace {
 
-constexpr double kDay = 86400;
+using views::kDay;
 
 template <class Body>
 wire::Command commandWith(Body* (wire::Command::*body)()) {

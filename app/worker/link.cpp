@@ -96,6 +96,7 @@ void RecordSender::send(wire::Record record) {
   if (record.has_activity() && records_.size() > kBacklogWithoutEvents)
     profiler::omitEvents(*record.mutable_activity());
   unsentFrames_ += record.has_frame() ? 1 : 0;
+  unsentAnswers_ += record.has_answer() ? 1 : 0;
   records_.push_back(std::move(record));
   changed_.notify_all();
 }
@@ -112,6 +113,7 @@ void RecordSender::write(int descriptor) {
     works = engine::writeAll(descriptor, profiler::encodeFrame(record));
     lock.lock();
     unsentFrames_ -= record.has_frame() ? 1 : 0;
+    unsentAnswers_ -= record.has_answer() ? 1 : 0;
     changed_.notify_all();
   }
   broken_ = true;
@@ -121,6 +123,11 @@ void RecordSender::write(int descriptor) {
 bool RecordSender::hasUnsentFrame() const {
   const std::scoped_lock lock(mutex_);
   return unsentFrames_ > 0;
+}
+
+bool RecordSender::hasUnsentAnswer() const {
+  const std::scoped_lock lock(mutex_);
+  return unsentAnswers_ > 0;
 }
 
 bool RecordSender::isBroken() const {

@@ -48,6 +48,7 @@ class RecordSender {
   void send(wire::Record record);
   /// A frame that has not gone yet; while there is one, further frames are better skipped.
   bool hasUnsentFrame() const;
+  bool hasUnsentAnswer() const;
   bool isBroken() const;
 
  private:
@@ -57,6 +58,7 @@ class RecordSender {
   std::condition_variable changed_;
   std::deque<wire::Record> records_;
   int unsentFrames_ = 0;
+  int unsentAnswers_ = 0;
   bool closing_ = false;
   bool broken_ = false;
   std::jthread writer_;

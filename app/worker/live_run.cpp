@@ -6,6 +6,7 @@
 #include "app/worker/supervisor.h"
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
+#include "profiler/capture/field_axes.h"
 #include "profiler/session/describe.h"
 
 namespace isobar::app {
@@ -14,6 +15,7 @@ namespace {
 constexpr double kBatchSeconds = 0.01;  // Commands wait for a batch to end, so this bounds their delay.
 constexpr double kFrameSeconds = 1.0 / 30;
 constexpr double kMetricsSeconds = 0.25;
+constexpr std::int64_t kReadingsInARun = 400;
 constexpr double kLoopRestSeconds = 1.5;  // The last picture stays this long before a loop starts again.
 constexpr double kIdleSeconds = 3600;
 
@@ -21,18 +23,21 @@ std::int64_t nanoseconds(double seconds) { return static_cast<std::int64_t>(1e9 
 
 }  // namespace
 
-void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::string& text) {
+void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::string& text, bool wantsGrid) {
   wire::Record record;
   record.mutable_notice()->set_level(level);
   record.mutable_notice()->set_text(text);
+  record.mutable_notice()->set_wants_grid(wantsGrid);
   sender.send(std::move(record));
 }
 
 LiveRun::LiveRun(const wire::Start& request, RecordSender& sender, const CommandQueue& commands)
     : request_(request),
-      session_(openSession(request, {.useTuned = !request.untuned()})),
+      session_(openSession(request, {.trace = !typeOf(request).readsFields, .useTuned = !request.untuned()})),
       sender_(sender),
-      commands_(commands) {}
+      commands_(commands),
+      readsFiles_(profiler::isReadFromFiles(session_.info())),
+      queries_(session_, sender, commands) {}
 
 void LiveRun::open() {
   for (wire::Record& record : session_.opening()) sender_.send(std::move(record));
@@ -59,14 +64,14 @@ void LiveRun::apply(const wire::Command& command) {
     nextStepNs_ = engine::nowNs();
     setState(wire::Status::RUNNING);
   } else if (command.has_step()) {
-    ++singleSteps_;
+    readsFiles_ ? show(session_.step() + 1) : void(++singleSteps_);
     setState(wire::Status::PAUSED);
   } else if (command.has_reset()) {
     singleSteps_ = 0;
     session_.reset();
     setState(wire::Status::PAUSED);
   } else if (command.has_pause() || command.has_show()) {
-    if (command.has_show()) shown_ = std::clamp<std::int64_t>(command.show().step(), 0, session_.furthestStep());
+    if (command.has_show()) show(command.show().step());
     setState(status_.state() == wire::Status::RUNNING ? wire::Status::PAUSED : status_.state());
   } else if (command.has_pace()) {
     const double pace = command.pace().steps_per_second();
@@ -91,10 +96,32 @@ void LiveRun::apply(const wire::Command& command) {
     };
     if (std::ranges::none_of(probes_, isSame)) probes_.push_back(command);
   } else if (command.has_watch()) {
-    for (const wire::Slice& slice : command.watch().slices()) session_.requireSlice(slice);
-    watched_.assign(command.watch().slices().begin(), command.watch().slices().end());
-    needsReport_ = true;
+    watch(command.watch());
+  } else if (command.has_query()) {
+    queries_.ask(command.query());
   }
+}
+
+void LiveRun::show(std::int64_t step) {
+  step = std::clamp<std::int64_t>(step, 0, session_.furthestStep());
+  // Files have no latest step to go back to, so they play on from the one on show.
+  readsFiles_ ? session_.reset(step) : void(shown_ = step);
+}
+
+void LiveRun::watch(const wire::Watch& request) {
+  std::set<std::pair<int, int>> stillSent;
+  for (const wire::Slice& slice : request.slices()) {
+    session_.requireSlice(slice);
+    if (sentConstants_.contains({slice.field(), slice.level()})) stillSent.emplace(slice.field(), slice.level());
+  }
+  sentConstants_ = std::move(stillSent);
+  watched_.assign(request.slices().begin(), request.slices().end());
+  needsReport_ = true;
+}
+
+std::int64_t LiveRun::lastStep() const {
+  const std::int64_t wanted = goal_.until_step() > 0 ? goal_.until_step() : INT64_MAX;
+  return readsFiles_ ? std::min(wanted, session_.furthestStep()) : wanted;
 }
 
 double LiveRun::work() {
@@ -122,10 +149,10 @@ double LiveRun::work() {
     report();
   } else if (needsReport_) {
     if (session_.seek(shownStep(), [this] { return commands_.hasCommand(); })) report();
-  } else if (untilStep <= 0) {
+  } else if (const double untilQuery = queries_.work({shownStep(), isRunning}); untilQuery > 0) {
+    if (untilStep > 0) return std::min(untilStep, untilQuery);
+    if (readsFiles_ && sender_.hasUnsentFrame()) return kBatchSeconds;  // Files wait for the view, and skip nothing.
     play();
-  } else {
-    return untilStep;
   }
   return 0;
 }
@@ -171,16 +198,17 @@ void LiveRun::tune(const wire::Tune& request) {
 }
 
 void LiveRun::play() {
-  const auto remaining = [&] { return goal_.until_step() > 0 ? goal_.until_step() - session_.step() : INT64_MAX; };
-  if (remaining() <= 0 && goal_.loop()) session_.reset();
-  std::int64_t steps = std::min(remaining(), session_.stepsLasting(kBatchSeconds));
+  const auto remaining = [&] { return lastStep() - session_.step(); };
+  const bool startsAgain = remaining() <= 0 && goal_.loop();
+  if (startsAgain) session_.reset();
+  std::int64_t steps = std::min(remaining(), readsFiles_ ? 1 : session_.stepsLasting(kBatchSeconds));
   if (pace_ > 0) {
     // Time lost to a hold-up is not made good with a burst.
     nextStepNs_ = std::max(nextStepNs_, engine::nowNs() - nanoseconds(0.1));
     steps = std::min(steps, 1 + static_cast<std::int64_t>(pace_ * engine::secondsSince(nextStepNs_)));
     nextStepNs_ += nanoseconds(static_cast<double>(std::max<std::int64_t>(steps, 0)) / pace_);
   }
-  if (steps > 0) advance(steps);
+  if (steps > 0 && !(readsFiles_ && startsAgain)) advance(steps);
   if (remaining() <= 0 && status_.state() == wire::Status::RUNNING) {
     setState(goal_.loop() ? wire::Status::RUNNING : wire::Status::FINISHED);
     nextStepNs_ = engine::nowNs() + nanoseconds(kLoopRestSeconds);
@@ -199,22 +227,42 @@ void LiveRun::advance(std::int64_t steps) {
   }
 }
 
+void LiveRun::sendFrames(bool inFull) {
+  // Keeping to the grid of frame times stops the rate from dropping to a fraction of the step rate.
+  lastFrameNs_ = std::max(lastFrameNs_ + nanoseconds(kFrameSeconds), engine::nowNs() - nanoseconds(kFrameSeconds));
+  if (inFull) lastFrameNs_ = engine::nowNs();
+  if (!inFull && !session_.hasState()) return;
+  try {
+    for (const wire::Slice& slice : watched_) {
+      const bool isConstant = session_.info().fields(slice.field()).is_constant();
+      if (!isConstant || sentConstants_.emplace(slice.field(), slice.level()).second)
+        sender_.send(session_.frame(slice, shownStep()));
+    }
+  } catch (const engine::InputError& unreadable) {
+    sendNotice(sender_, wire::Notice::REFUSED, unreadable.what());
+  }
+}
+
+/// They are taken often enough to draw a curve, but never for more than a twentieth of the time.
+void LiveRun::sendReadings() {
+  const std::int64_t startNs = engine::nowNs();
+  wire::Record record = session_.readings(shownStep());
+  nextReadingsNs_ = startNs + 20 * (engine::nowNs() - startNs);
+  nextReadingsStep_ = shownStep() + 1 + std::max(session_.facts().usualSteps, shownStep()) / kReadingsInARun;
+  *status_.mutable_metrics() = record.readings().metrics();
+  if (session_.hasState() && status_.metrics_size() > 0) sender_.send(std::move(record));
+}
+
 void LiveRun::report() {
   const bool inFull = std::exchange(needsReport_, false);
   sender_.send(session_.takeActivity());  // First, because a slider may be waiting for it.
-  if (inFull || (engine::secondsSince(lastFrameNs_) >= kFrameSeconds && !sender_.hasUnsentFrame())) {
-    // Keeping to the grid of frame times stops the rate from dropping to a fraction of the step rate.
-    lastFrameNs_ = std::max(lastFrameNs_ + nanoseconds(kFrameSeconds), engine::nowNs() - nanoseconds(kFrameSeconds));
-    if (inFull) lastFrameNs_ = engine::nowNs();
-    for (const wire::Slice& slice : watched_) {
-      if (inFull || session_.hasState()) sender_.send(session_.frame(slice, shownStep()));
-    }
-  }
-  if (inFull || engine::secondsSince(lastMetricsNs_) >= kMetricsSeconds) {
+  if (inFull || readsFiles_ || (engine::secondsSince(lastFrameNs_) >= kFrameSeconds && !sender_.hasUnsentFrame()))
+    sendFrames(inFull);
+  const bool areFiguresDue = inFull || engine::secondsSince(lastMetricsNs_) >= kMetricsSeconds;
+  if (areFiguresDue || (session_.hasState() && shownStep() >= nextReadingsStep_ && engine::nowNs() >= nextReadingsNs_))
+    sendReadings();
+  if (areFiguresDue) {
     lastMetricsNs_ = engine::nowNs();
-    status_.clear_metrics();
-    for (const engine::Metric& metric : session_.metrics(shownStep()))
-      *status_.add_metrics() = profiler::describe(metric);
     if (rateSteps_ > 0) {
       const double seconds = session_.busySeconds() - std::exchange(rateStartSeconds_, session_.busySeconds());
       status_.set_steps_per_second(static_cast<double>(std::exchange(rateSteps_, 0)) / seconds);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/worker/link.h"
-#include "profiler/session/session.h"
+#include <set>
+
+#include "app/worker/query_desk.h"
 
 namespace isobar::app {
 
@@ -32,6 +33,12 @@ class LiveRun {
   void play();
   void advance(std::int64_t steps);
   void report();
+  void sendFrames(bool inFull);
+  void sendReadings();
+  void show(std::int64_t step);
+  void watch(const wire::Watch& request);
+  /// Where playing ends.
+  std::int64_t lastStep() const;
   void probe(const wire::Command& command);
   void tune(const wire::Tune& request);
   std::int64_t shownStep() const { return shown_.value_or(session_.step()); }
@@ -40,15 +47,20 @@ class LiveRun {
   profiler::Session session_;
   RecordSender& sender_;
   const CommandQueue& commands_;
+  const bool readsFiles_;
+  QueryDesk queries_;
   wire::Status status_;
   wire::Play goal_;
   std::vector<wire::Slice> watched_;
-  std::optional<std::int64_t> shown_;  // An earlier step on show in place of the latest.
+  std::set<std::pair<int, int>> sentConstants_;  // Field and level, of those being watched.
+  std::optional<std::int64_t> shown_;            // An earlier step on show in place of the latest.
 
   double pace_ = 0;
   std::int64_t nextStepNs_ = 0;
   std::int64_t lastFrameNs_ = 0;
   std::int64_t lastMetricsNs_ = 0;
+  std::int64_t nextReadingsNs_ = 0;
+  std::int64_t nextReadingsStep_ = 0;
   std::int64_t rateSteps_ = 0;
   double rateStartSeconds_ = 0;
 
@@ -59,6 +71,6 @@ class LiveRun {
   bool hasCeilings_ = false;
 };
 
-void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::string& text);
+void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::string& text, bool wantsGrid = false);
 
 }  // namespace isobar::app

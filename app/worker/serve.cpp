@@ -63,7 +63,7 @@ class Worker {
         sender_.send(build(command.build()));
       } else if (run_) {
         run_->apply(command);
-      } else if (!command.has_pace() && !command.has_cancel()) {
+      } else if (!command.has_pace() && !command.has_cancel() && !command.has_query()) {
         throw engine::InputError("Nothing is running; choose settings that can run.");
       }
     } catch (const engine::InputError& error) {
@@ -88,7 +88,8 @@ class Worker {
       run_->apply(pace_);
     } catch (const std::runtime_error& error) {
       if (run_) run_->startTracing();
-      sendNotice(sender_, run_ ? wire::Notice::REFUSED : wire::Notice::FAILURE, error.what());
+      sendNotice(sender_, run_ ? wire::Notice::REFUSED : wire::Notice::FAILURE, error.what(),
+                 dynamic_cast<const engine::MissingGridError*>(&error) != nullptr);
     }
   }
 

@@ -24,6 +24,15 @@ inline Levels levelsOf(const wire::RunInfo& run, int field) {
   return {all(run.level_heights()), "m", all(run.pressure_levels())};
 }
 
+/// Throws InputError for a field or level that the run lacks.
+void requireSlice(const wire::RunInfo& run, const wire::Slice& slice);
+
+/// Then step n is the files' nth time, and every step can be had at once.
+inline bool isReadFromFiles(const wire::RunInfo& run) { return run.times_size() > 0; }
+
+/// The step nearest to a model time.
+std::int64_t stepAt(const wire::RunInfo& run, double seconds);
+
 /// Model time since step 0.
 inline double secondsAt(const wire::RunInfo& run, std::int64_t step) {
   const bool isListed = step >= 0 && step < run.times_size();

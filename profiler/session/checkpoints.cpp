@@ -36,21 +36,35 @@ void Checkpoints::offer(std::int64_t step) {
   }
 }
 
-void Checkpoints::park(std::int64_t step) {
-  if (state_.empty() || nearest(step) == step) return;
-  save(parked_);
-  parkedStep_ = step;
+void Checkpoints::setAside(Aside& place, std::int64_t step) {
+  if (state_.empty() || place.step == step || spaced_.contains(step)) return;
+  save(place.copy);
+  place.step = step;
+}
+
+void Checkpoints::park(std::int64_t step) { setAside(parked_, step); }
+
+bool Checkpoints::bookmark(std::int64_t step) {
+  if (bookmark_.step < 0 && executor_.freeBytes() / 2 < state_.size()) return false;
+  setAside(bookmark_, step);
+  return true;
 }
 
 std::int64_t Checkpoints::nearest(std::int64_t step) const {
   if (state_.empty()) return step;  // With no state, every step is as good as kept.
   const auto after = spaced_.upper_bound(step);
-  return std::max(after == spaced_.begin() ? -1 : std::prev(after)->first, parkedStep_ <= step ? parkedStep_ : -1);
+  std::int64_t latest = after == spaced_.begin() ? -1 : std::prev(after)->first;
+  for (const std::int64_t aside : {parked_.step, bookmark_.step})
+    latest = aside <= step ? std::max(latest, aside) : latest;
+  return latest;
 }
 
 void Checkpoints::restore(std::int64_t step) {
   if (state_.empty()) return;
-  executor_.copy(state_.data(), (step == parkedStep_ ? parked_ : spaced_.at(step)).data(), state_.size());
+  const engine::Buffer& copy = step == parked_.step     ? parked_.copy
+                               : step == bookmark_.step ? bookmark_.copy
+                                                        : spaced_.at(step);
+  executor_.copy(state_.data(), copy.data(), state_.size());
 }
 
 }  // namespace isobar::profiler

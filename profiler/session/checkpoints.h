@@ -6,8 +6,8 @@
 
 namespace isobar::profiler {
 
-/// Saved copies of a workload's state, on its own device: evenly spaced ones within a budget, and one that is
-/// parked on request. When the budget is spent, every other one goes and the spacing doubles.
+/// Saved copies of a workload's state, on its own device: evenly spaced ones within a budget, and two that are
+/// set aside on request. When the budget is spent, every other one goes and the spacing doubles.
 class Checkpoints {
  public:
   /// At most `capacity` evenly spaced copies are kept; 1 keeps step 0 alone, and 0 none.
@@ -21,6 +21,8 @@ class Checkpoints {
   void offer(std::int64_t step);
   /// Keeps it regardless, in place of the one parked before.
   void park(std::int64_t step);
+  /// Likewise, in a place of its own. Returns false if there is no room for that.
+  bool bookmark(std::int64_t step);
 
   /// The latest step up to `step` that is kept, or -1.
   std::int64_t nearest(std::int64_t step) const;
@@ -28,9 +30,16 @@ class Checkpoints {
   void restore(std::int64_t step);
 
   std::size_t size() const { return spaced_.size(); }
+  std::int64_t spacing() const { return spacing_; }
 
  private:
+  struct Aside {
+    std::int64_t step = -1;
+    engine::Buffer copy;
+  };
+
   void save(engine::Buffer& copy);
+  void setAside(Aside& place, std::int64_t step);
 
   engine::Executor& executor_;
   std::span<std::byte> state_;
@@ -38,8 +47,8 @@ class Checkpoints {
   std::int64_t spacing_ = 8;
   std::map<std::int64_t, engine::Buffer> spaced_;
   std::vector<engine::Buffer> spare_;
-  std::int64_t parkedStep_ = -1;
-  engine::Buffer parked_;
+  Aside parked_;
+  Aside bookmark_;
 };
 
 }  // namespace isobar::profiler

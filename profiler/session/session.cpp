@@ -1,8 +1,7 @@
 #include "profiler/session/session.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <sstream>
 
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
@@ -13,6 +12,24 @@
 #include "profiler/session/describe.h"
 
 namespace isobar::profiler {
+namespace {
+
+/// A capture is shared, and a path may hold its owner's name.
+void dropFolders(const engine::WorkloadType& type, google::protobuf::Map<std::string, std::string>& settings) {
+  using Kind = engine::Parameter::Kind;
+  for (const engine::Parameter& parameter : type.parameters) {
+    const bool holdsPaths = parameter.kind == Kind::File || parameter.kind == Kind::Paths || parameter.takesToml;
+    if (!holdsPaths || !settings.contains(parameter.name)) continue;
+    std::string& names = settings[parameter.name];
+    std::istringstream paths(std::exchange(names, {}));
+    for (std::string line; std::getline(paths, line);) {
+      const std::filesystem::path path(line);
+      names += (names.empty() ? "" : "\n") + (path.has_filename() ? path : path.parent_path()).filename().string();
+    }
+  }
+}
+
+}  // namespace
 
 Session::Session(const engine::Device& device, const engine::WorkloadType& type, const engine::Settings& settings,
                  SessionOptions options)
@@ -26,13 +43,9 @@ Session::Session(const engine::Device& device, const engine::WorkloadType& type,
       tracer_(std::make_unique<Tracer>()) {
   info_.set_workload(type.name);
   *info_.mutable_device() = describe(device);
-  for (const auto& [name, value] : settings.values()) (*info_.mutable_settings())[name] = value;
-  for (const engine::Parameter& parameter : type.parameters) {
-    // A capture is shared, and a path may hold its owner's name.
-    std::string& value = (*info_.mutable_settings())[parameter.name];
-    if (parameter.kind == engine::Parameter::Kind::File) value = std::filesystem::path(value).filename();
-    if (value.empty()) info_.mutable_settings()->erase(parameter.name);
-  }
+  info_.mutable_settings()->insert(settings.values().begin(), settings.values().end());
+  for (auto* values : {info_.mutable_settings(), info_.mutable_whole_settings()}) dropFolders(type, *values);
+  furthestStep_ = std::max(info_.times_size() - 1, 0);
   if (options.useTuned) applyTuning();
   checkpoints_.offer(0);
   executor_->synchronize();
@@ -175,18 +188,7 @@ bool Session::seek(std::int64_t step, const std::function<bool()>& abandon) {
   return held_ == step;
 }
 
-void Session::requireSlice(const wire::Slice& slice) const {
-  if (slice.field() < 0 || slice.field() >= info_.fields_size()) {
-    throw engine::InputError(fmt::format("There is no field number {}.", slice.field()));
-  }
-  const wire::FieldInfo& field = info_.fields(slice.field());
-  const int levels = levelsOf(info_, slice.field()).slices();
-  if (slice.level() < 0 || slice.level() >= levels) {
-    throw engine::InputError(fmt::format("The field {} has {}, so there is no level {}.", field.name(),
-                                         levels > 1 ? fmt::format("levels 1 to {}", levels) : "one level",
-                                         std::int64_t{slice.level()} + 1));
-  }
-}
+void Session::requireSlice(const wire::Slice& slice) const { profiler::requireSlice(info_, slice); }
 
 wire::Record Session::frame(const wire::Slice& slice, std::int64_t step) {
   requireSlice(slice);
@@ -204,6 +206,13 @@ wire::Record Session::frame(const wire::Slice& slice, std::int64_t step) {
 std::vector<engine::Metric> Session::metrics(std::int64_t step) {
   seek(step);
   return workload_->metrics();
+}
+
+wire::Record Session::readings(std::int64_t step) {
+  wire::Record record;
+  record.mutable_readings()->set_step(step);
+  for (const engine::Metric& metric : metrics(step)) *record.mutable_readings()->add_metrics() = describe(metric);
+  return record;
 }
 
 std::vector<engine::Metric> Session::finalMetrics() {

@@ -37,7 +37,7 @@ class Session {
 
   /// Steps done.
   std::int64_t step() const { return step_; }
-  /// The most that have been done, before any reset.
+  /// The most that have been done, before any reset. Of fields that are read from files, the last time.
   std::int64_t furthestStep() const { return furthestStep_; }
   /// False when every step gives the same fields.
   bool hasState() const { return !workload_->state().empty(); }
@@ -48,7 +48,8 @@ class Session {
 
   /// Throws RunError if a step goes wrong; `step()` is then what it was before the call.
   void advance(std::int64_t steps);
-  void reset() { step_ = 0; }
+  /// The run goes on from `step`, which is at most `furthestStep()`.
+  void reset(std::int64_t step = 0) { step_ = step; }
 
   /// Throws InputError for an unknown kernel.
   void requireKernel(const std::string& kernel) const { executor_->kernel(kernel); }
@@ -76,10 +77,16 @@ class Session {
   /// Makes the state that of `step`, up to `furthestStep()`, recomputing from a checkpoint if need be. Returns false if
   /// it stopped short because `abandon` said so; another call goes on from there.
   bool seek(std::int64_t step, const std::function<bool()>& abandon = {});
+  /// Keeps the state last sought, so that a long recomputation can give way to the run and then go on from here.
+  /// Returns false if there is no room for it.
+  bool bookmark() { return held_ < 0 || checkpoints_.bookmark(held_); }
+  const Checkpoints& checkpoints() const { return checkpoints_; }
   /// Throws InputError for a field or level that the workload lacks.
   void requireSlice(const wire::Slice& slice) const;
   wire::Record frame(const wire::Slice& slice, std::int64_t step);
   std::vector<engine::Metric> metrics(std::int64_t step);
+  /// The same, as a `readings` record.
+  wire::Record readings(std::int64_t step);
   std::vector<engine::Metric> finalMetrics();
 
   /// A process traces one GPU session at a time, so one must stop before another starts.

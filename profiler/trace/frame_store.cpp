@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "profiler/trace/thinning.h"
+
 namespace isobar::profiler {
 namespace {
 
@@ -22,28 +24,19 @@ void FrameStore::add(wire::FieldFrame frame) {
   slot = std::make_shared<const wire::FieldFrame>(std::move(frame));
 
   const wire::FieldFrame* added = slot.get();
-  if (series.byStep.size() > framesPerSlice_) thin(series, added);
+  if (series.byStep.size() > framesPerSlice_) thin(series, added->step());
   while (bytes_ > mostBytes_ && bytes_ > bytesOf(*added)) {
     const auto others = [&](const auto& slice) { return slice.second.byStep.size() - (&slice.second == &series); };
     const auto fullest = std::ranges::max_element(slices_, {}, others);
-    thin(fullest->second, added);
+    thin(fullest->second, &fullest->second == &series ? added->step() : -1);
     if (fullest->second.byStep.empty()) slices_.erase(fullest);
   }
 }
 
-/// Drops the frame, other than `spared`, whose loss leaves the smallest hole. The first and last go only if they must.
-void FrameStore::thin(Series& series, const wire::FieldFrame* spared) {
-  auto& frames = series.byStep;
-  const auto hole = [&](auto frame) -> std::uint64_t {
-    if (frame->second.get() == spared) return UINT64_MAX;
-    if (frame == frames.begin() || std::next(frame) == frames.end()) return UINT64_MAX - 1;
-    return std::next(frame)->first - std::prev(frame)->first;
-  };
-  auto victim = frames.begin();
-  for (auto frame = frames.begin(); frame != frames.end(); ++frame)
-    victim = hole(frame) < hole(victim) ? frame : victim;
+void FrameStore::thin(Series& series, std::int64_t sparedStep) {
+  const auto victim = leastMissed(series.byStep, sparedStep);
   bytes_ -= bytesOf(*victim->second);
-  frames.erase(victim);
+  series.byStep.erase(victim);
 }
 
 std::shared_ptr<const wire::FieldFrame> FrameStore::nearest(SliceId slice, std::int64_t step) const {

@@ -36,7 +36,7 @@ class FrameStore {
   const std::map<SliceId, Series>& slices() const { return slices_; }
 
  private:
-  void thin(Series& series, const wire::FieldFrame* spared);
+  void thin(Series& series, std::int64_t sparedStep);
 
   std::size_t framesPerSlice_;
   std::size_t mostBytes_;

@@ -1,16 +1,21 @@
 #include "profiler/trace/recording.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "engine/core/error.h"
 #include "profiler/capture/capture_file.h"
+#include "profiler/capture/field_axes.h"
 #include "profiler/trace/activity_builder.h"
+#include "profiler/trace/thinning.h"
 
 namespace isobar::profiler {
 namespace {
 
 constexpr std::int64_t kLargestNumber = std::int64_t{1} << 61;  // Of steps or nanoseconds, so that sums are safe.
+
+constexpr std::size_t kMostReadings = 1500;
 
 void require(bool holds, const char* predicate) {
   if (!holds) throw engine::InputError(predicate);
@@ -23,6 +28,9 @@ void checkMesh(const wire::Mesh& mesh) {
               && sides == mesh.cell_corners_size()
               && std::ranges::all_of(mesh.cell_corners(), [&](std::uint32_t corner) { return corner < corners; }),
           "has a mesh whose tables do not agree");
+  const auto isNearSphere = [](float coordinate) { return std::abs(coordinate) < 1.01F; };
+  require(std::ranges::all_of(mesh.centres(), isNearSphere) && std::ranges::all_of(mesh.corners(), isNearSphere),
+          "has a mesh that is not on the unit sphere");
 }
 
 }  // namespace
@@ -39,6 +47,7 @@ void Recording::apply(wire::Record&& record) {
     *this = Recording(keep_);
     run_ = record.run();
     hasRun_ = true;
+    reach(std::max(run_.times_size() - 1, 0));
   } else if (record.has_mesh()) {
     require(!mesh_, "has two meshes");
     checkMesh(record.mesh());
@@ -49,6 +58,8 @@ void Recording::apply(wire::Record&& record) {
     addActivity(record.activity());
   } else if (record.has_frame()) {
     addFrame(std::move(*record.mutable_frame()));
+  } else if (record.has_readings()) {
+    addReadings(std::move(*record.mutable_readings()));
   } else if (record.has_status()) {
     reach(record.status().step());
     status_ = record.status();
@@ -111,15 +122,25 @@ void Recording::addActivity(const wire::Activity& activity) {
 void Recording::addFrame(wire::FieldFrame frame) {
   require(frame.field() >= 0 && frame.field() < run_.fields_size(), "has a frame of a field that it never declared");
   const wire::FieldInfo& field = run_.fields(frame.field());
-  require(frame.level() >= 0 && frame.level() < (field.has_levels() ? run_.level_heights_size() : 1),
+  require(frame.level() >= 0 && frame.level() < levelsOf(run_, frame.field()).slices(),
           "has a frame at a level that it never declared");
   const int runs = field.shape() == wire::FieldInfo::IMAGE ? field.columns() : field.series_size();
-  require(field.shape() == wire::FieldInfo::SPHERE
-              ? mesh_ && frame.values_size() == mesh_->cell_sides_size()
-              : runs > 0 && frame.values_size() > 0 && frame.values_size() % runs == 0,
-          "has a frame of the wrong size");
+  require(
+      field.shape() == wire::FieldInfo::SPHERE
+          ? mesh_
+                && frame.values_size() == (field.is_on_corners() ? mesh_->corners_size() / 3 : mesh_->cell_sides_size())
+          : runs > 0 && frame.values_size() > 0 && frame.values_size() % runs == 0,
+      "has a frame of the wrong size");
   reach(frame.step());
+  if (field.is_constant()) frame.set_step(0);
   frames_.add(std::move(frame));
+}
+
+void Recording::addReadings(wire::Readings readings) {
+  const std::int64_t step = readings.step();
+  reach(step);
+  readings_[step] = std::move(readings);
+  if (keep_ == Keep::Bounded && readings_.size() > kMostReadings) readings_.erase(leastMissed(readings_, step));
 }
 
 const wire::KernelInfo* Recording::kernel(const std::string& name) const {
@@ -150,6 +171,7 @@ void Recording::save(CaptureWriter& writer) const {
   for (const auto& [slice, series] : frames_.slices()) {
     for (const auto& [step, frame] : series.byStep) write(&wire::Record::mutable_frame, *frame);
   }
+  for (const auto& [step, figures] : readings_) write(&wire::Record::mutable_readings, figures);
   for (const wire::Record& record : findings_.records()) writer.write(record);
   if (!failure_.empty()) {
     wire::Notice notice;

@@ -33,6 +33,8 @@ class Recording {
   const EventStore& events() const { return events_; }
   const StepIndex& steps() const { return steps_; }
   const FrameStore& frames() const { return frames_; }
+  /// The workload's metrics, by step.
+  const std::map<std::int64_t, wire::Readings>& readings() const { return readings_; }
   const Findings& findings() const { return findings_; }
 
   /// The tunable kernels, each with its latest shape.
@@ -42,7 +44,7 @@ class Recording {
   /// Every launch of a kernel with one shape.
   Tally launches(const std::string& kernel, const wire::Shape& shape) const;
 
-  /// The highest step that any record has named.
+  /// The highest step that any record has named, or the last time of fields that are read from files.
   std::int64_t furthestStep() const { return furthestStep_; }
   /// When the device did its latest step, real or trial.
   std::optional<TimeSpan> latestWork() const { return latestWork_; }
@@ -50,6 +52,7 @@ class Recording {
  private:
   void addActivity(const wire::Activity& activity);
   void addFrame(wire::FieldFrame frame);
+  void addReadings(wire::Readings readings);
   void addKernel(const wire::KernelInfo& info);
   void reach(std::int64_t step);
   void saveActivity(CaptureWriter& writer) const;
@@ -68,6 +71,7 @@ class Recording {
   EventStore events_;
   StepIndex steps_;
   FrameStore frames_;
+  std::map<std::int64_t, wire::Readings> readings_;
   std::int64_t furthestStep_ = 0;
   std::optional<TimeSpan> latestWork_;
 };

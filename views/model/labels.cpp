@@ -4,9 +4,16 @@
 #include <cmath>
 
 #include "engine/core/text.h"
-#include "profiler/capture/stream.pb.h"
+#include "profiler/capture/field_axes.h"
 
 namespace isobar::views {
+namespace {
+
+struct Words {
+  Q_DECLARE_TR_FUNCTIONS(labels)
+};
+
+}  // namespace
 
 QString durationLabel(double nanoseconds) { return text(engine::durationText(nanoseconds)); }
 QString bytesLabel(double bytes) { return text(engine::bytesText(bytes)); }
@@ -19,12 +26,22 @@ QString shapeLabel(const wire::Shape& shape) {
 }
 
 QString momentLabel(const wire::RunInfo& run, std::int64_t step) {
-  if (!(run.step_seconds() > 0)) return QCoreApplication::translate("labels", "Step %1").arg(step);
-  const double minutes = std::floor(run.step_seconds() * static_cast<double>(step) / 60 + 1e-9);
-  return QCoreApplication::translate("labels", "Day %1, %2:%3")
-      .arg(std::floor(minutes / 1440), 0, 'f', 0)
-      .arg(std::floor(std::fmod(minutes, 1440) / 60), 2, 'f', 0, '0')
-      .arg(std::fmod(minutes, 60), 2, 'f', 0, '0');
+  if (step >= 0 && step < run.time_labels_size()) return text(run.time_labels(static_cast<int>(step)));
+  if (!(run.step_seconds() > 0)) return Words::tr("Step %1").arg(step);
+  const double seconds = run.step_seconds() * static_cast<double>(step) + 1e-7;
+  const auto digits = [](double number) { return QString("%1").arg(std::floor(number), 2, 'f', 0, '0'); };
+  const bool hasDays = timeUnitOf(run).seconds == kDay || seconds >= kDay;
+  QString clock = digits(std::fmod(seconds, kDay) / 3600) + ":" + digits(std::fmod(seconds, 3600) / 60);
+  if (!hasDays || run.step_seconds() < 60) clock += ":" + digits(std::fmod(seconds, 60));
+  if (run.step_seconds() < 1) clock += "." + digits(100 * std::fmod(seconds, 1));
+  return hasDays ? Words::tr("Day %1, %2").arg(std::floor(seconds / kDay), 0, 'f', 0).arg(clock) : clock;
+}
+
+TimeUnit timeUnitOf(const wire::RunInfo& run) {
+  const double usual = profiler::secondsAt(run, run.usual_steps());
+  if (!(usual > 0 && usual < 0.99 * kDay)) return {kDay, Words::tr("day"), Words::tr("days")};
+  return usual > 3 * 3600 ? TimeUnit{3600, Words::tr("hour"), Words::tr("hours")}
+                          : TimeUnit{60, Words::tr("minute"), Words::tr("minutes")};
 }
 
 QString plainTooltip(const QString& plain) { return "<qt>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</qt>"; }

@@ -11,6 +11,8 @@ class Shape;
 
 namespace isobar::views {
 
+inline constexpr double kDay = 86400;
+
 inline QString text(const std::string& utf8) { return QString::fromStdString(utf8); }
 
 QString durationLabel(double nanoseconds);
@@ -19,8 +21,17 @@ QString numberLabel(double value);
 QString percentLabel(double fraction, int decimals = 0);
 /// "256", "8×16" or "128, max_registers=96".
 QString shapeLabel(const wire::Shape& shape);
-/// "Day 9, 06:00", or "Step 12" for a workload with no model time.
+/// "Day 9, 06:00"; "00:12:30" in a run that usually lasts less than a day; the date of a time in files; or "Step 12"
+/// for a workload with no model time.
 QString momentLabel(const wire::RunInfo& run, std::int64_t step);
+
+/// Days, hours or minutes: whichever suits the usual length of a run.
+struct TimeUnit {
+  double seconds = 0;
+  QString name;  ///< "day"
+  QString plural;
+};
+TimeUnit timeUnitOf(const wire::RunInfo& run);
 
 /// A tooltip that shows its text as it is, even if it came from a file and looks like markup.
 QString plainTooltip(const QString& plain);

@@ -3,7 +3,38 @@
 #include <algorithm>
 #include <set>
 
+#include "profiler/capture/field_axes.h"
+#include "views/model/labels.h"
+#include "views/model/stored_answers.h"
+
 namespace isobar::views {
+namespace {
+
+/// The same variable in another run, at the same pressure or else the same level. Failing that, the first.
+profiler::SliceId sliceLike(profiler::SliceId slice, const wire::RunInfo& before, const wire::RunInfo& run) {
+  if (slice.field >= before.fields_size()) return {};
+  const auto same = std::ranges::find(run.fields(), before.fields(slice.field).name(), &wire::FieldInfo::name);
+  if (same == run.fields().end() || same->shape() != wire::FieldInfo::SPHERE) return {};
+  const auto field = static_cast<int>(same - run.fields().begin());
+  const profiler::Levels old = profiler::levelsOf(before, slice.field);
+  const profiler::Levels levels = profiler::levelsOf(run, field);
+  const auto count = static_cast<int>(levels.values.size());
+  const int above = slice.level - static_cast<int>(old.values.size());
+  if (above < 0 || old.pressures.empty()) return {field, std::min(slice.level, std::max(count - 1, 0))};
+  const auto pressure = std::ranges::find(levels.pressures, old.pressures[above]);
+  return {field,
+          pressure == levels.pressures.end() ? 0 : count + static_cast<int>(pressure - levels.pressures.begin())};
+}
+
+/// "a.nc", or "a.nc and 3 more".
+QString filesNamed(const wire::RunInfo& run, const char* setting) {
+  const auto found = run.settings().find(setting);
+  const QStringList names = found == run.settings().end() ? QStringList{""} : text(found->second).split('\n');
+  return names.size() == 1 ? names.front()
+                           : RunModel::tr("%1 and %2 more").arg(names.front(), QString::number(names.size() - 1));
+}
+
+}  // namespace
 
 RunModel::RunModel() {
   sinceRedraw_.start();
@@ -15,7 +46,13 @@ RunModel::RunModel() {
   });
 }
 
+RunModel::~RunModel() = default;
+
 QString RunModel::provenance() const {
+  if (const wire::RunInfo& run = recording_.run(); profiler::isReadFromFiles(run)) {
+    const QString read = tr("Read from %1").arg(filesNamed(run, "files"));
+    return run.settings().contains("minus") ? tr("%1, minus %2").arg(read, filesNamed(run, "minus")) : read;
+  }
   const wire::Device& device = recording_.run().device();
   const QString name = QString::fromStdString(device.name());
   const QString where = isGpu()               ? name
@@ -36,34 +73,38 @@ void RunModel::restart(Source source) {
   isTuning_ = false;
   range_.reset();
   otherSlices_.clear();
+  queries_.clear();
+  storedAnswers_.reset();
   requestedShape_.reset();
   pickedStep_.reset();
   cursorNs_.reset();
-  latestStep_ = recording_.status().step() > 0 ? recording_.status().step() : recording_.furthestStep();
+  latestStep_ = isLive() || recording_.status().step() > 0 ? recording_.status().step() : recording_.furthestStep();
   note(Everything);
 }
 
+void RunModel::beginLive(const wire::RunInfo& before) {
+  const profiler::SliceId slice = sliceLike(std::exchange(slice_, {}), before, recording_.run());
+  restart(Source::Live);
+  watch(slice);
+}
+
 void RunModel::applyLive(wire::Record&& record) {
-  if (record.has_answer()) return emit answered(record.answer());
+  if (record.has_answer()) return deliver(record.answer());
   const wire::Record::BodyCase body = record.body_case();
-  const std::string previousWorkload = recording_.run().workload();
+  const wire::RunInfo before = record.has_run() ? recording_.run() : wire::RunInfo();
   if (record.has_run()) recording_ = profiler::Recording(profiler::Recording::Keep::Bounded);
+  const auto isConstant = [&run = recording_.run()](int field) {
+    return field >= 0 && field < run.fields_size() && run.fields(field).is_constant();
+  };
   const bool wasMissing =
       record.has_activity() && selectedKernel()
       && recording_.launches(selectedKernel()->name(), selectedKernel()->current().shape()).count == 0;
-  if (record.has_frame() && !pickedStep_) latestStep_ = record.frame().step();
+  if (record.has_frame() && !pickedStep_ && !isConstant(record.frame().field())) latestStep_ = record.frame().step();
   const std::size_t kernelsBefore = recording_.kernels().size();
   recording_.apply(std::move(record));
 
   if (body == wire::Record::kRun) {
-    // A new size or case of the same workload keeps the variable on show.
-    const profiler::SliceId before = std::exchange(slice_, {});
-    restart(Source::Live);
-    const wire::RunInfo& run = recording_.run();
-    if (run.workload() == previousWorkload && before.field < run.fields_size()
-        && run.fields(before.field).shape() == wire::FieldInfo::SPHERE) {
-      watch({before.field, std::min(before.level, std::max(run.level_heights_size() - 1, 0))});
-    }
+    beginLive(before);
   } else if (body == wire::Record::kMesh || body == wire::Record::kFrame) {
     note(Frames);
   } else if (body == wire::Record::kKernel || body == wire::Record::kCounters) {
@@ -78,8 +119,10 @@ void RunModel::applyLive(wire::Record&& record) {
   } else if (body == wire::Record::kActivity) {
     note(wasMissing ? Activity | Kernels : Activity);  // A shape's first time is shown without delay.
   } else {
-    if (!recording_.mesh()) latestStep_ = recording_.status().step();
-    note(Status);
+    // The time on show is otherwise that of the latest frame.
+    const bool hasNoFrames = !recording_.mesh() || isConstant(slice_.field);
+    if (hasNoFrames) latestStep_ = recording_.status().step();
+    note(hasNoFrames && recording_.mesh() ? Status | Frames : Status);
   }
 }
 
@@ -96,6 +139,12 @@ void RunModel::markStopped() {
   source_ = Source::Stopped;
   isTuning_ = false;
   note(Everything & ~Run);
+  repeatRequests();
+}
+
+void RunModel::repeatRequests() {
+  if (recording_.mesh()) sendWatch();
+  for (const auto& [asker, query] : queries_) submit(query);
 }
 
 void RunModel::noteRefusal() {
@@ -216,9 +265,28 @@ void RunModel::sendWatch() {
 }
 
 void RunModel::ask(const wire::Query& query) {
-  wire::Command command;
-  *command.mutable_query() = query;
-  if (isLive()) emit commandIssued(command);
+  query.kind() == wire::Query::NONE ? void(queries_.erase(query.asker())) : void(queries_[query.asker()] = query);
+  submit(query);
+}
+
+void RunModel::submit(const wire::Query& query) {
+  if (isLive()) {
+    wire::Command command;
+    *command.mutable_query() = query;
+    return emit commandIssued(command);
+  }
+  if (!storedAnswers_) {
+    storedAnswers_ =
+        std::make_unique<StoredAnswers>(recording_, [this](const wire::Answer& answer) { deliver(answer); });
+  }
+  storedAnswers_->ask(query, shownStep());
+}
+
+void RunModel::deliver(const wire::Answer& answer) {
+  const auto asked = queries_.find(answer.query().asker());
+  if (asked == queries_.end() || asked->second.SerializeAsString() != answer.query().SerializeAsString()) return;
+  if (answer.progress() >= 1 && !answer.query().follows()) queries_.erase(asked);
+  emit answered(answer);
 }
 
 void RunModel::pickPlaces(std::vector<wire::Place> places) {
@@ -236,7 +304,13 @@ void RunModel::pick(std::int64_t step, std::optional<std::int64_t> ns) {
   const bool isNewStep = std::exchange(pickedStep_, step) != step;
   cursorNs_ = ns;
   note(Cursor | Frames);
-  if (!isLive() || !isNewStep) return;
+  if (!isNewStep) return;
+  if (!isLive()) {
+    for (const auto& [asker, query] : queries_) {
+      if (query.follows() && query.kind() != wire::Query::SERIES) submit(query);
+    }
+    return;
+  }
   wire::Command command;
   command.mutable_show()->set_step(step);
   emit commandIssued(command);

@@ -7,6 +7,8 @@
 
 namespace isobar::views {
 
+class StoredAnswers;
+
 /// The recording on show, with the one selection and the one time cursor that hold in every view.
 /// Views read it, and ask it for changes; it alone speaks to the worker, through `commandIssued`.
 class RunModel : public QObject {
@@ -37,6 +39,7 @@ class RunModel : public QObject {
   };
 
   RunModel();
+  ~RunModel() override;
 
   /// The least time between redraws for a run's own progress. What the user asks for is never held back.
   void setRedrawInterval(int milliseconds) { redrawIntervalMs_ = milliseconds; }
@@ -45,7 +48,7 @@ class RunModel : public QObject {
   Source source() const { return source_; }
   bool isLive() const { return source_ == Source::Live; }
   bool isGpu() const { return recording_.run().device().backend() == "cuda"; }
-  /// "Live on NVIDIA H200", or "Recorded on ...".
+  /// "Live on NVIDIA H200", "Recorded on ..." or "Read from ...".
   QString provenance() const;
 
   /// Takes a worker's record. Throws InputError, with a predicate, if it is inconsistent.
@@ -54,6 +57,8 @@ class RunModel : public QObject {
   void markStopped();
   /// The worker turned a request down, so controls go back to what is true.
   void noteRefusal();
+  /// Tells the worker again what is watched and asked, after a time in which it was told nothing.
+  void repeatRequests();
 
   /// Null when there is no kernel.
   const wire::KernelInfo* selectedKernel() const;
@@ -90,7 +95,8 @@ class RunModel : public QObject {
   /// Further slices whose frames are wanted at the same steps, for contours, arrows and the like.
   void watchAlso(std::vector<profiler::SliceId> slices);
 
-  /// Answered through `answered`, from the worker or from the frames of a recording.
+  /// Answered through `answered`, from the worker or from the frames of a recording. Another recording forgets it.
+  /// A SERIES that `follows` covers the whole run, and grows with it.
   void ask(const wire::Query& query);
   /// What the user has marked on the map: no place, one for a profile, or the two ends of a section.
   const std::vector<wire::Place>& places() const { return places_; }
@@ -116,6 +122,10 @@ class RunModel : public QObject {
 
  private:
   void sendWatch();
+  void submit(const wire::Query& query);
+  /// Drops an answer to a query that has since been replaced.
+  void deliver(const wire::Answer& answer);
+  void beginLive(const wire::RunInfo& before);
   void restart(Source source);
   void pick(std::int64_t step, std::optional<std::int64_t> ns);
   void note(int changes);
@@ -129,6 +139,8 @@ class RunModel : public QObject {
   profiler::SliceId slice_;
   std::vector<profiler::SliceId> otherSlices_;
   std::vector<wire::Place> places_;
+  std::map<std::string, wire::Query> queries_;  // By asker: those that follow, or are unanswered.
+  std::unique_ptr<StoredAnswers> storedAnswers_;
   std::int64_t latestStep_ = 0;
   std::optional<std::int64_t> pickedStep_;
   std::optional<std::int64_t> cursorNs_;
