@@ -158,7 +158,10 @@ bool QueryDesk::take(Job& job, std::int64_t step, const std::function<bool()>& a
 
 void QueryDesk::follow(Job& job, Moment moment) {
   const std::int64_t startNs = nowNs();
-  if (isSeries(job.inquiry.query()) && !moment.isPlaying) return plan(job);
+  if (isSeries(job.inquiry.query()) && !moment.isPlaying) {
+    plan(job);
+    return job.toSample.empty() ? send(job) : void();
+  }
   if (!take(job, moment.shownStep, [this] { return commands_.hasCommand(); })) return;
   job.followedStep = moment.shownStep;
   send(job);

@@ -63,6 +63,7 @@ class Worker : public tests::BackendTest {
       if (record.has_run()) totals = {};
       if (record.has_activity()) totals.add(record.activity());
       if (record.has_frame()) frame = record.frame();
+      if (record.has_readings()) readings[record.readings().step()] = record.readings();
       if (wanted(record)) return record;
     }
   }
@@ -82,6 +83,23 @@ class Worker : public tests::BackendTest {
     awaitStatus(wire::Status::FINISHED, step);
   }
 
+  void ask(wire::Query::Kind kind, std::int64_t first, std::int64_t last, bool follows = false) {
+    send([=](auto& c) {
+      wire::Query& query = *c.mutable_query();
+      query.set_asker("test");
+      query.set_kind(kind);
+      query.set_first_step(first);
+      query.set_last_step(last);
+      query.set_follows(follows);
+      query.add_places()->set_latitude(40);
+      query.add_places()->set_longitude(60);
+    });
+  }
+  wire::Answer awaitAnswer(std::int64_t lastStep) {
+    return await([=](auto& r) { return r.answer().progress() == 1 && r.answer().last_step() == lastStep; }).answer();
+  }
+
+  std::map<std::int64_t, wire::Readings> readings;
   Pipe commands;
   Pipe records;
   profiler::Totals totals;
@@ -111,6 +129,64 @@ TEST_P(Worker, PlaysStepsResetsAndShowsAnEarlierMoment) {
   awaitStatus(wire::Status::PAUSED, 0);
   playTo(13);
   EXPECT_EQ(frame.SerializeAsString(), at13.SerializeAsString());
+}
+
+TEST_P(Worker, AnswersFromTheStepsThatItWouldShow) {
+  start();
+  playTo(20);
+  std::vector<double> sum(frame.values_size());
+  std::vector<float> atPlace;
+  ask(wire::Query::PROFILE, 0, 0, true);
+  awaitAnswer(20);
+  for (int step = 9; step <= 13; ++step) {
+    send([=](auto& c) { c.mutable_show()->set_step(step); });
+    const wire::Answer profile = awaitAnswer(step);
+    ASSERT_EQ(profile.values_size(), 12);
+    atPlace.push_back(profile.values(0));
+    std::ranges::transform(sum, frame.values(), sum.begin(), std::plus());
+  }
+  EXPECT_NE(atPlace.front(), atPlace.back());
+  ask(wire::Query::SERIES, 9, 13);
+  EXPECT_THAT(awaitAnswer(13).values(), testing::ElementsAreArray(atPlace));
+  ask(wire::Query::TIME_MEAN, 9, 13);
+  const wire::Answer mean = awaitAnswer(13);
+  ASSERT_EQ(mean.values_size(), sum.size());
+  for (int cell = 0; cell < mean.values_size(); ++cell) ASSERT_FLOAT_EQ(mean.values(cell), sum[cell] / 5);
+  ask(wire::Query::VOLUME, 13, 13);
+  const wire::Answer volume = awaitAnswer(13);
+  ASSERT_EQ(volume.values_size(), 12 * sum.size());
+  EXPECT_TRUE(std::equal(frame.values().begin(), frame.values().end(), volume.values().begin()));
+  ask(wire::Query::SECTION, 30, 40);
+  EXPECT_THAT(awaitAnswer(0).refusal(), HasSubstr("has not reached"));
+}
+
+TEST_P(Worker, QueriesAreBoundedAndLeaveAPlayingRunAsItWouldBe) {
+  start();
+  playTo(900);
+  const std::string undisturbed = frame.SerializeAsString();
+  start();
+  playTo(600);
+  send([](auto& c) { c.mutable_play(); });
+  ask(wire::Query::ZONAL_MEAN, 100, 600);
+  const wire::Answer mean = awaitAnswer(600);
+  EXPECT_EQ(mean.first_step(), 100);
+  EXPECT_EQ(mean.samples(), 126);
+  await([](auto& r) { return r.status().step() >= 900; });
+  send([](auto& c) { c.mutable_show()->set_step(900); });
+  await([](auto& r) { return r.status().state() == wire::Status::PAUSED && r.has_status(); });
+  EXPECT_EQ(frame.SerializeAsString(), undisturbed);
+}
+
+TEST_P(Worker, ASeriesAndTheReadingsGrowWithTheRun) {
+  start();
+  playTo(10);
+  ask(wire::Query::SERIES, 0, 0, true);
+  EXPECT_EQ(awaitAnswer(10).x_size(), 11);
+  send([](auto& c) { c.mutable_play()->set_until_step(40); });
+  await([](auto& r) { return r.answer().x_size() == 41; });
+  playTo(41);
+  ASSERT_TRUE(readings.contains(10) && readings.contains(41));
+  EXPECT_NE(readings[10].metrics(0).value(), readings[41].metrics(0).value());
 }
 
 TEST_P(Worker, APaceHoldsTheRunBack) {
