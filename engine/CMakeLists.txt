@@ -20,5 +20,6 @@ isobar_library(isobar_mesh
 
 add_subdirectory(custom)
 add_subdirectory(fft)
+add_subdirectory(fields)
 add_subdirectory(olam)
 isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_custom isobar_fft isobar_olam)

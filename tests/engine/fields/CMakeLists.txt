@@ -1,0 +1,1 @@
+isobar_test(isobar_fields_tests SOURCES experiment_test.cpp LIBRARIES isobar_experiment isobar_netcdf)
