@@ -10,6 +10,8 @@ isobar_library(isobar_exec
 
 isobar_library(isobar_workload SOURCES workload/settings.cpp workload/workload.cpp PUBLIC isobar_exec)
 
+find_package(muparser REQUIRED)
+isobar_library(isobar_expression SOURCES workload/expression.cpp PUBLIC isobar_core PRIVATE muparser::muparser)
 find_package(tomlplusplus REQUIRED)
 isobar_library(isobar_toml SOURCES workload/toml_table.cpp PUBLIC isobar_core tomlplusplus::tomlplusplus)
 

@@ -1,13 +1,12 @@
-find_package(muparser REQUIRED)
 
 # The window drafts descriptions, so this part is free of CUDA.
 isobar_library(isobar_signature SOURCES number_type.cpp signature.cpp PUBLIC isobar_core)
 
 isobar_library(isobar_custom
-  SOURCES arguments.cpp custom.cpp description.cpp expression.cpp npy.cpp
+  SOURCES arguments.cpp custom.cpp description.cpp npy.cpp
   CUDA_SOURCES code_library.cpp compiler.cpp parallel_compile.cpp user_kernel.cpp
   PUBLIC isobar_signature isobar_workload
-  PRIVATE muparser::muparser isobar_toml OpenMP::OpenMP_CXX)
+  PRIVATE isobar_expression isobar_toml OpenMP::OpenMP_CXX)
 isobar_embed(isobar_custom block_stamp ${PROJECT_SOURCE_DIR}/engine/exec/block_stamp.h)
 
 # Users edit these copies, so one is replaced only when its original changes.

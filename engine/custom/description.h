@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "engine/custom/expression.h"
 #include "engine/custom/number_type.h"
 #include "engine/exec/kernel.h"
+#include "engine/workload/expression.h"
 
 namespace isobar::engine::custom {
 

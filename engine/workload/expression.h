@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 
-namespace isobar::engine::custom {
+namespace isobar::engine {
 
 using Values = std::map<std::string, double>;
 
@@ -18,7 +19,11 @@ class Expression {
   double operator()(const Values& values) const;
   /// Throws InputError unless the value is a whole number from `least` to 2^53.
   std::int64_t whole(const Values& values, std::int64_t least) const;
+  /// A quick copy for one thread. It reads `values` in place, so they must outlive it.
+  std::function<double()> boundTo(Values& values) const;
+  bool uses(const std::string& name) const;
   const std::string& text() const { return text_; }
+  const std::string& place() const { return place_; }
 
  private:
   struct Parser;
@@ -28,4 +33,4 @@ class Expression {
   std::shared_ptr<Parser> parser_;
 };
 
-}  // namespace isobar::engine::custom
+}  // namespace isobar::engine

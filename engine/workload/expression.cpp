@@ -1,4 +1,4 @@
-#include "engine/custom/expression.h"
+#include "engine/workload/expression.h"
 
 #include <fmt/core.h>
 #include <muParser.h>
@@ -8,7 +8,7 @@
 
 #include "engine/core/error.h"
 
-namespace isobar::engine::custom {
+namespace isobar::engine {
 
 struct Expression::Parser {
   mu::Parser parser;
@@ -49,6 +49,14 @@ double Expression::operator()(const Values& values) const {
   return parser_->parser.Eval();
 }
 
+std::function<double()> Expression::boundTo(Values& values) const {
+  const auto copy = std::make_shared<mu::Parser>(parser_->parser);
+  for (const auto& [name, own] : parser_->variables) copy->DefineVar(name, &values.at(name));
+  return [copy] { return copy->Eval(); };
+}
+
+bool Expression::uses(const std::string& name) const { return parser_->variables.contains(name); }
+
 std::int64_t Expression::whole(const Values& values, std::int64_t least) const {
   const double value = (*this)(values);
   if (value == std::floor(value) && value >= static_cast<double>(least) && value <= 0x1p53)
@@ -57,4 +65,4 @@ std::int64_t Expression::whole(const Values& values, std::int64_t least) const {
                                value != std::floor(value) && std::isfinite(value) ? "; round it with ceil()" : ""));
 }
 
-}  // namespace isobar::engine::custom
+}  // namespace isobar::engine
