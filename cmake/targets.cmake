@@ -55,3 +55,13 @@ function(isobar_embed target name file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
+
+# Copies files to share/isobar/FOLDER. Users edit the copies, so one is replaced only when its original changes.
+function(isobar_share folder)
+  foreach(file ${ARGN})
+    cmake_path(GET file FILENAME name)
+    if(${file} IS_NEWER_THAN ${PROJECT_BINARY_DIR}/share/isobar/${folder}/${name})
+      file(COPY ${file} DESTINATION ${PROJECT_BINARY_DIR}/share/isobar/${folder} FOLLOW_SYMLINK_CHAIN)
+    endif()
+  endforeach()
+endfunction()

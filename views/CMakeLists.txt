@@ -29,7 +29,8 @@ set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
 
 # The Source tab shows the built-in kernels' own code.
 set(kernel_sources fft/butterfly.h fft/cpu_kernels.cpp fft/cuda_kernels.cu olam/column.h olam/cpu_kernels.cpp
-    olam/cuda_kernels.cu olam/kernels.h olam/momentum.h olam/operators.h olam/thermodynamics.h olam/view.h)
+    olam/cuda_kernels.cu olam/held_suarez.h olam/kernels.h olam/kessler.h olam/momentum.h olam/operators.h
+    olam/thermodynamics.h olam/tracers.h olam/view.h)
 list(TRANSFORM kernel_sources REPLACE ".+" "<file alias='engine/\\0'>${PROJECT_SOURCE_DIR}/engine/\\0</file>")
 list(JOIN kernel_sources "\n" kernel_sources)
 file(CONFIGURE OUTPUT sources.qrc CONTENT "<RCC><qresource>\n${kernel_sources}\n</qresource></RCC>\n")

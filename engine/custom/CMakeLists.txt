@@ -9,11 +9,5 @@ isobar_library(isobar_custom
   PRIVATE isobar_expression isobar_toml OpenMP::OpenMP_CXX)
 isobar_embed(isobar_custom block_stamp ${PROJECT_SOURCE_DIR}/engine/exec/block_stamp.h)
 
-# Users edit these copies, so one is replaced only when its original changes.
 file(GLOB examples ${PROJECT_SOURCE_DIR}/resources/kernels/*)
-foreach(example ${examples})
-  cmake_path(GET example FILENAME name)
-  if(${example} IS_NEWER_THAN ${PROJECT_BINARY_DIR}/share/isobar/kernels/${name})
-    file(COPY ${example} DESTINATION ${PROJECT_BINARY_DIR}/share/isobar/kernels)
-  endif()
-endforeach()
+isobar_share(kernels ${examples})

@@ -14,6 +14,10 @@
 extern "C" {
 [[gnu::simd("notinbranch")]] float log1pf(float) noexcept;
 [[gnu::simd("notinbranch")]] float expm1f(float) noexcept;
+[[gnu::simd("notinbranch")]] float logf(float) noexcept;
+[[gnu::simd("notinbranch")]] float expf(float) noexcept;
+[[gnu::simd("notinbranch")]] double log(double) noexcept;
+[[gnu::simd("notinbranch")]] double exp(double) noexcept;
 [[gnu::simd("notinbranch")]] double log1p(double) noexcept;
 [[gnu::simd("notinbranch")]] double expm1(double) noexcept;
 }
@@ -117,20 +121,44 @@ struct alignas(N * sizeof(RealType)) Pack {
   ISOBAR_HD Pack& operator+=(const Pack& other) { return *this = *this + other; }
   ISOBAR_HD Real operator[](int lane) const { return lanes[lane]; }
 
+  ISOBAR_HD friend Pack larger(const Pack& a, const Pack& b) { return wherePositive(a - b, a, b); }
+  ISOBAR_HD friend Pack smaller(const Pack& a, const Pack& b) { return wherePositive(a - b, b, a); }
+  ISOBAR_HD friend Pack positivePart(const Pack& a) { return wherePositive(a, a, Pack()); }
+
   /// (1 + x)^exponent - 1, which keeps its relative accuracy for small x.
   ISOBAR_HD friend Pack relativePower(const Pack& x, Real exponent) {
+    return (exponent * x.template apply<Function::Log1p>()).template apply<Function::Expm1>();
+  }
+  ISOBAR_HD friend Pack logarithm(const Pack& x) { return x.template apply<Function::Log>(); }
+  ISOBAR_HD friend Pack exponential(const Pack& x) { return x.template apply<Function::Exp>(); }
+  ISOBAR_HD friend Pack squareRoot(const Pack& x) { return x.template apply<Function::Sqrt>(); }
+
+ private:
+  enum class Function { Log1p, Expm1, Log, Exp, Sqrt };
+
+  template <Function F>
+  ISOBAR_HD Pack apply() const {
     alignas(Pack) Real values[N];
-    x.store(values);
+    store(values);
 #if defined(__CUDACC__) || !defined(ISOBAR_VECTOR_BYTES)
     ISOBAR_UNROLL
 #else
 #pragma omp simd simdlen(N)
 #endif
     for (int lane = 0; lane < N; ++lane) {
+      const Real x = values[lane];
       if constexpr (sizeof(Real) == 4) {
-        values[lane] = expm1f(exponent * log1pf(values[lane]));
+        values[lane] = F == Function::Log1p   ? log1pf(x)
+                       : F == Function::Expm1 ? expm1f(x)
+                       : F == Function::Log   ? logf(x)
+                       : F == Function::Exp   ? expf(x)
+                                              : sqrtf(x);
       } else {
-        values[lane] = expm1(exponent * log1p(values[lane]));
+        values[lane] = F == Function::Log1p   ? log1p(x)
+                       : F == Function::Expm1 ? expm1(x)
+                       : F == Function::Log   ? log(x)
+                       : F == Function::Exp   ? exp(x)
+                                              : sqrt(x);
       }
     }
     return load(values);

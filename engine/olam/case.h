@@ -1,38 +1,75 @@
 #pragma once
 
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/mesh/vector3.h"
+#include "engine/mesh/refinement.h"
+#include "engine/olam/features.h"
 #include "engine/olam/planet.h"
+#include "engine/workload/expression.h"
 
 namespace isobar::engine::olam {
 
-struct Air {
-  double temperature = 0;  ///< K
-  double zonalWind = 0;    ///< m/s
+/// What a case gives formulas for. One that it leaves out is zero.
+enum Quantity : int {
+  kGround,                ///< m
+  kAirTemperature,        ///< Virtual, in K.
+  kReferenceTemperature,  ///< Of the column that the state is measured from.
+  kEastwardWind,          ///< m/s
+  kPressureAtZero,        ///< hPa, at sea level.
+  kWarming,               ///< Added to potential temperature after the column is balanced [K].
+  kHumidity,              ///< Specific.
+  kWaterSurface,          ///< Height of shallow water's surface [m].
+  kFirstTracer
 };
 
-/// The air of one level, at a point of the unit sphere.
-using Layer = std::function<Air(Vector3 point)>;
-
-/// An initial state over flat ground. Density and pressure follow from it by the model's own hydrostatic balance.
+/// A planet, its initial state and its physics, as a case's TOML file gives them.
 struct Case {
   std::string name;
+  std::string text;  ///< The file itself.
   Planet planet;
-  double lid = 44000;         ///< m
+
+  // The defaults of a run.
+  int nxp = 33;
+  int levels = 30;
+  double usualSeconds = 10 * 86400;
+  double secondsPerKm = 3.6;  ///< The time step, for each kilometre between the nearest centres.
+  std::string shownField;
+  std::vector<RefinedRegion> regions;
+
+  double lid = 44000;  ///< m
+  bool isStretched = true;
   double spongeBase = 27000;  ///< m; the lid's damping grows linearly from here.
-  double surfacePressure = 1e5;
-  double usualDays = 10;
+
   bool isSteady = false;  ///< The initial state is the exact solution at all times.
-  /// The layer at a height in metres. It is made once a level, so it can hold what depends on height alone.
-  std::function<Layer(double height)> layerAt;
-  /// A typical temperature at a height. The state is carried as departures from that column.
-  std::function<double(double height)> referenceTemperature;
+  bool hasEarthsTerrain = false;
+  bool isForced = false;
+  bool balancesSurface = false;  ///< Shallow water's surface also slopes as its wind requires.
+
+  Vector3 centre = pointAt(0, 0);  ///< What the formulas' `r` is measured from.
+  /// Names for the formulas' parts, in the order that they are worked out.
+  std::vector<std::pair<std::string, Expression>> definitions;
+  std::vector<std::optional<Expression>> formulas{kFirstTracer};  ///< By Quantity, and then one for each tracer.
+  std::vector<std::string> tracerNames;
+
+  bool has(Quantity quantity) const { return formulas[quantity].has_value(); }
+  bool isShallowWater() const { return has(kWaterSurface); }
+  bool hasTerrain() const { return hasEarthsTerrain || has(kGround); }
+  Features features() const;
+  /// Shallow water is a gas whose pressure, g h^2 / 2, goes as the square of its density h.
+  double gamma() const { return isShallowWater() ? 2 : planet.gamma(); }
 };
 
 /// The first is the default.
-std::vector<Case> builtInCases();
+std::vector<std::string> builtInCaseNames();
+
+/// A built-in case by its name, or a .toml file. Throws InputError, with the line and key of any mistake.
+Case loadCase(const std::string& nameOrPath);
+/// `file` gives the case its name, and its mistakes their place.
+Case parseCase(std::string text, const std::string& file);
+
+/// "LAT,LON,RADIUS_KM,HALVINGS", any number of them between semicolons. Throws InputError.
+std::vector<RefinedRegion> parseRegions(const std::string& text, const Planet& planet);
 
 }  // namespace isobar::engine::olam

@@ -31,8 +31,8 @@ enum ScratchRow : int {
   kWindFlux = kExplicitPressure  // Three rows, reused once the matrix is solved.
 };
 
-/// What a pack of levels keeps to itself from phase to phase.
-template <class P>
+/// What a pack of levels keeps to itself from phase to phase. The full core adds terrain, heating and water.
+template <class P, bool Full>
 struct ColumnPack {
   using Real = typename P::Real;
 
@@ -65,6 +65,7 @@ struct ColumnPack {
     const P perInflow = stage.tau * entry.inverseArea * inverseVolume;
     densityChange = (at(stage.start.density, cell) - at(latest.density, cell)) + perInflow * massIn;
     heatChange = (at(stage.start.heat, cell) - at(latest.heat, cell)) + perInflow * carriedIn[kTheta];
+    if (Full && stage.heating) heatChange += stage.tau * at(stage.heating, cell);
 
     const P coriolis =
         stage.twiceRotation * fullDensity(mesh, at, latest, cell) * at(mesh.cellShapes, entry.shape + kVolume);
@@ -78,7 +79,7 @@ struct ColumnPack {
 
     const P topArea = at(mesh.cellShapes, entry.shape + kTopArea);
     const P wind = verticalWindOnTop(mesh, at, latest, cell);
-    const P theta = valuesOnTop(mesh, at, stage.carried, valueOf(cell, kTheta)).mostlyUpwind(wind);
+    const P theta = carriedOnTop(stage, at, cell, kTheta).mostlyUpwind(wind);
     const P explicitDensity = at(latest.density, cell) + Real(kImplicitWeight) * densityChange;
     at.store(scratch, kExplicitPressure, pressure + stiffness * heatChange);
     at.store(scratch, kExplicitDensity, explicitDensity);
@@ -95,9 +96,20 @@ struct ColumnPack {
     const int shape = stage.mesh.cells[cell].shape;
     const Real tau = stage.tau;
 
-    const P inverseSpacing = at(profiles, kInverseSpacing);
-    const P lowerWeight = at(profiles, kGravity) * at(profiles, kLowerShare);
-    const P upperWeight = at(profiles, kGravity) * at(profiles, kUpperShare);
+    P inverseSpacing = at(profiles, kInverseSpacing);
+    P gravity = at(profiles, kGravity);
+    P waterWeight;
+    if (Full && stage.water) {
+      // Pressure and weight accelerate the water too, and the dry air takes its share of both.
+      const P water = onTop(stage.mesh, at, stage.water, cell);
+      const P dry = at(profiles, kFaceDensity) + onTop(stage.mesh, at, scratch, kExplicitDensity);
+      const P dryShare = dry / (dry + water);
+      inverseSpacing = dryShare * inverseSpacing;
+      gravity = dryShare * gravity;
+      waterWeight = gravity * water;
+    }
+    const P lowerWeight = gravity * at(profiles, kLowerShare);
+    const P upperWeight = gravity * at(profiles, kUpperShare);
     const P pushBelow = tau * tau * inverseSpacing * at(scratch, kPressureResponse);
     const P pushAbove = tau * tau * inverseSpacing * at.above(scratch, kPressureResponse);
     const P loadBelow = Real(kImplicitWeight) * tau * tau * lowerWeight * at(shapes, shape + kInverseVolume);
@@ -119,7 +131,7 @@ struct ColumnPack {
                        + perVolume * (at(scratch, kRadialForce) + at.above(scratch, kRadialForce));
 
     const P isOpen = at(shapes, shape + kTopIsOpen);
-    const P rightSide = at(stage.start.verticalMomentum, cell) + tau * tendency;
+    const P rightSide = at(stage.start.verticalMomentum, cell) + tau * (Full ? tendency - waterWeight : tendency);
     at.store(scratch, kLower, isOpen * lower);
     at.store(scratch, kDiagonal, diagonal);
     at.store(scratch, kUpper, isOpen * upper);
@@ -130,7 +142,7 @@ struct ColumnPack {
     const P massFlux = at(stage.mesh.cellShapes, stage.mesh.cells[cell].shape + kTopArea) * at(scratch, kSolution);
     Triple<P> wind;
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) {
-      wind.axis[axis] = valuesOnTop(stage.mesh, at, stage.carried, valueOf(cell, axis)).upwind(massFlux);
+      wind.axis[axis] = carriedOnTop(stage, at, cell, axis).upwind(massFlux);
     }
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) at.store(scratch, kWindFlux + axis, massFlux * wind.axis[axis]);
   }
@@ -158,6 +170,11 @@ struct ColumnPack {
       const P windIn = at.below(scratch, kWindFlux + axis) - at(scratch, kWindFlux + axis);
       at.store(stage.forces, forceOf(cell, axis), entry.area * (force.axis[axis] + windIn));
     }
+  }
+
+  ISOBAR_HD static FaceValues<P> carriedOnTop(const StageView<Real>& stage, Levels<P> at, int cell, int scalar) {
+    return valuesOnTop<Full>(stage.mesh, at, stage.carried, valueOf(cell, scalar),
+                             Full ? stage.mesh.cellFloors[cell] : 0);
   }
 
   /// Every other variable feeds these two within a stage, so a value that is not finite anywhere ends up here.

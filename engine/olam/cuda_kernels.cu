@@ -52,7 +52,7 @@ ISOBAR_HD int scratchPitch(int stride) {
   return kScratchRows * stride + ThreadPack<Real>::kSize;
 }
 
-template <KernelId Id, class Real>
+template <KernelId Id, bool Full, class Real>
 __device__ __forceinline__ void runPoints(const StageView<Real>& stage) {
   using P = ThreadPack<Real>;
   const int packs = packsPerColumn<Real>(Id, stage.mesh.stride);
@@ -61,7 +61,7 @@ __device__ __forceinline__ void runPoints(const StageView<Real>& stage) {
   if (!place.isActive) return;
 #pragma unroll 1
   for (int pack = place.pack; pack < packs; pack += layout.threadsPerColumn) {
-    computePoint<Id>(stage, Levels<P>{pack * P::kSize, stage.mesh.stride}, place.item);
+    computePoint<Id, Full>(stage, Levels<P>{pack * P::kSize, stage.mesh.stride}, place.item);
   }
 }
 
@@ -71,10 +71,10 @@ static __constant__ BlockStamp* blockStamps;
 
 // Each kernel has its own name, so that other profilers show what Isobar does.
 #define ISOBAR_POINT_KERNEL(name, id)                                   \
-  template <class Real, bool Stamps>                                    \
+  template <class Real, bool Stamps, bool Full = false>                 \
   __global__ void name(const __grid_constant__ StageView<Real> stage) { \
     const BlockStamper<Stamps> stamper(blockStamps);                    \
-    runPoints<id>(stage);                                               \
+    runPoints<id, Full>(stage);                                         \
   }
 ISOBAR_POINT_KERNEL(divergence, kDivergence)
 ISOBAR_POINT_KERNEL(vorticity, kVorticity)
@@ -84,10 +84,17 @@ ISOBAR_POINT_KERNEL(damping, kDamping)
 ISOBAR_POINT_KERNEL(winds, kWinds)
 ISOBAR_POINT_KERNEL(gradients, kGradients)
 ISOBAR_POINT_KERNEL(edgeMomentum, kEdgeMomentum)
+ISOBAR_POINT_KERNEL(forcing, kForcing)
+ISOBAR_POINT_KERNEL(rainfall, kRainfall)
+ISOBAR_POINT_KERNEL(microphysics, kMicrophysics)
+ISOBAR_POINT_KERNEL(tracerProfile, kTracerProfile)
+ISOBAR_POINT_KERNEL(tracerLimits, kTracerLimits)
+ISOBAR_POINT_KERNEL(tracerUpdate, kTracerUpdate)
+ISOBAR_POINT_KERNEL(fastColumns, kFastColumns)
 ISOBAR_POINT_KERNEL(summary, kSummary)
 ISOBAR_POINT_KERNEL(sampleField, kSample)
 
-template <class Real, bool Stamps, int Registers>
+template <class Real, bool Stamps, bool Full, int Registers>
 __global__ void __maxnreg__(Registers) columnSolve(const __grid_constant__ StageView<Real> stage) {
   const BlockStamper<Stamps> stamper(blockStamps);
   using P = ThreadPack<Real>;
@@ -99,7 +106,7 @@ __global__ void __maxnreg__(Registers) columnSolve(const __grid_constant__ Stage
   const Levels<P> at{place.pack * P::kSize, stride};
   Real* const scratch = reinterpret_cast<Real*>(shared) + place.column * pitch;
 
-  ColumnPack<P> pack;
+  ColumnPack<P, Full> pack;
   if (place.isActive) pack.advanceExplicitly(stage, at, place.item, scratch);
   __syncthreads();
   if (place.isActive) pack.assemble(stage, at, place.item, scratch);
@@ -116,33 +123,42 @@ __global__ void __maxnreg__(Registers) columnSolve(const __grid_constant__ Stage
   if (place.isActive) pack.finish(stage, at, place.item, scratch);
 }
 
-template <class Real, bool Stamps>
+template <class Real, bool Stamps, bool Full>
 static const void* functionFor(KernelId id, const BlockShape& shape) {
   const std::string cap = shape.valueOf({kMaxRegisters});
   void (*const functions[kKernelCount])(StageView<Real>) = {divergence<Real, Stamps>,
                                                             vorticity<Real, Stamps>,
-                                                            cellLaplacian<Real, Stamps>,
-                                                            cornerLaplacian<Real, Stamps>,
-                                                            damping<Real, Stamps>,
+                                                            cellLaplacian<Real, Stamps, Full>,
+                                                            cornerLaplacian<Real, Stamps, Full>,
+                                                            damping<Real, Stamps, Full>,
                                                             winds<Real, Stamps>,
-                                                            gradients<Real, Stamps>,
-                                                            cap == "96"    ? columnSolve<Real, Stamps, 96>
-                                                            : cap == "168" ? columnSolve<Real, Stamps, 168>
-                                                                           : columnSolve<Real, Stamps, 128>,
-                                                            edgeMomentum<Real, Stamps>,
+                                                            gradients<Real, Stamps, Full>,
+                                                            cap == "96"    ? columnSolve<Real, Stamps, Full, 96>
+                                                            : cap == "168" ? columnSolve<Real, Stamps, Full, 168>
+                                                                           : columnSolve<Real, Stamps, Full, 128>,
+                                                            edgeMomentum<Real, Stamps, Full>,
+                                                            forcing<Real, Stamps>,
+                                                            rainfall<Real, Stamps>,
+                                                            microphysics<Real, Stamps>,
+                                                            tracerProfile<Real, Stamps>,
+                                                            tracerLimits<Real, Stamps>,
+                                                            tracerUpdate<Real, Stamps>,
+                                                            fastColumns<Real, Stamps>,
                                                             summary<Real, false>,
                                                             sampleField<Real, false>};
   return reinterpret_cast<const void*>(functions[id]);
 }
 
 template <class Real>
-void describeCudaKernel(KernelId id, int stride, KernelSpec& spec) {
+void describeCudaKernel(KernelId id, bool full, int stride, KernelSpec& spec) {
   const int packs = packsPerColumn<Real>(id, stride);
   if (id == kColumnSolve) spec.axes.push_back({kMaxRegisters, {"96", "128", "168"}, "128"});
-  spec.code = [id](const BlockShape& shape) { return functionFor<Real, false>(id, shape); };
-  spec.stampingCode = [id](const BlockShape& shape, BlockStamp* stamps) {
+  spec.code = [id, full](const BlockShape& shape) {
+    return (full ? functionFor<Real, false, true> : functionFor<Real, false, false>)(id, shape);
+  };
+  spec.stampingCode = [id, full](const BlockShape& shape, BlockStamp* stamps) {
     checkCuda(cudaMemcpyToSymbol(blockStamps, &stamps, sizeof stamps), "preparing stamps");
-    return functionFor<Real, true>(id, shape);
+    return (full ? functionFor<Real, true, true> : functionFor<Real, true, false>)(id, shape);
   };
   spec.usesY = true;
   spec.defaultShape = {128, 1};
@@ -155,7 +171,7 @@ void describeCudaKernel(KernelId id, int stride, KernelSpec& spec) {
   };
 }
 
-template void describeCudaKernel<float>(KernelId, int, KernelSpec&);
-template void describeCudaKernel<double>(KernelId, int, KernelSpec&);
+template void describeCudaKernel<float>(KernelId, bool, int, KernelSpec&);
+template void describeCudaKernel<double>(KernelId, bool, int, KernelSpec&);
 
 }  // namespace isobar::engine::olam

@@ -1,73 +1,19 @@
 #pragma once
 
-// What is shown and reported of the latest state, computed on the device a column at a time.
+// The fields that are shown of the latest state, computed on the device a column at a time.
 
+#include "engine/olam/field.h"
 #include "engine/olam/operators.h"
 #include "engine/olam/thermodynamics.h"
 
 namespace isobar::engine::olam {
 
-/// In the order of the workload's list of fields.
-enum class Field : int {
-  Temperature,
-  SurfacePressure,
-  Pressure,
-  PotentialTemperature,
-  ZonalWind,
-  MeridionalWind,
-  VerticalWind,
-  Vorticity,
-};
-
-struct ColumnSummary {
-  double massDeparture;   ///< kg
-  float surfacePressure;  ///< Pa
-  float fastestVerticalWind;
-};
-
-template <class P, class Real>
-ISOBAR_HD P fullPressure(const StageView<Real>& stage, Levels<P> at, int cell) {
-  return at(stage.mesh.profiles, kPressure) + pressureDeparture(stage, at, cell);
-}
-
-template <class P, class Real>
-ISOBAR_HD P temperature(const StageView<Real>& stage, Levels<P> at, int cell) {
-  return fullPressure(stage, at, cell) / (stage.gasConstant * fullDensity(stage.mesh, at, stage.latest, cell));
-}
-
-/// The lowest level's pressure, carried down to the ground at that level's temperature [Pa].
-template <class P, class Real>
-ISOBAR_HD double surfacePressure(const StageView<Real>& stage, int cell) {
-  const Levels<P> at{0, stage.mesh.stride};
-  return fullPressure(stage, at, cell)[0] * exp(double{stage.surfaceHeightTerm / temperature(stage, at, cell)[0]});
-}
-
-template <class P, class Real>
-ISOBAR_HD ColumnSummary summariseColumn(const StageView<Real>& stage, int cell) {
-  const MeshView<Real>& mesh = stage.mesh;
-  double mass = 0;
-  double fastest = 0;
-  for (Levels<P> at{0, mesh.stride}; at.first < mesh.stride; at.first += P::kSize) {
-    const P density = at(stage.latest.density, cell);
-    const P volume = at(mesh.cellShapes, mesh.cells[cell].shape + kVolume);
-    const P wind = verticalWindOnTop(mesh, at, stage.latest, cell);
-    ISOBAR_UNROLL for (int lane = 0; lane < P::kSize; ++lane) {
-      mass += double{density[lane]} * volume[lane];
-      fastest = fmax(fastest, fabs(double{wind[lane]}));
-    }
-  }
-  return {mass * mesh.cells[cell].area, static_cast<float>(surfacePressure<P>(stage, cell)),
-          static_cast<float>(fastest)};
-}
-
-template <class P, class Real>
-ISOBAR_HD P horizontalWind(const StageView<Real>& stage, Levels<P> at, int cell, bool northward) {
-  const Real(&up)[3] = stage.mesh.cells[cell].up;
-  const auto cosLatitude = static_cast<Real>(hypot(double{up[0]}, double{up[1]}));
-  const Real east[3] = {cosLatitude > 0 ? -up[1] / cosLatitude : 0, cosLatitude > 0 ? up[0] / cosLatitude : 1, 0};
-  const Real north[3] = {-up[2] * east[1], up[2] * east[0], cosLatitude};
-  const Triple<P> wind = windOnCell(stage.mesh, at, stage.latest, cell);
-  return northward ? wind.along(north) : wind.along(east);
+/// The surface pressure, carried on down through air of the standard lapse rate [Pa].
+template <class Real>
+ISOBAR_HD Real seaLevelPressure(const StageView<Real>& stage, const Surface<Real>& surface, int cell) {
+  constexpr Real kLapseRate = 0.0065;
+  const Real warmer = kLapseRate * stage.mesh.groundHeights[cell] / surface.virtualTemperature;
+  return surface.pressure * std::exp(stage.gravity / (stage.gasConstant * kLapseRate) * std::log1p(warmer));
 }
 
 /// The mean over the cell's corners [1/s].
@@ -75,43 +21,145 @@ template <class P, class Real>
 ISOBAR_HD P vorticityOnCell(const StageView<Real>& stage, Levels<P> at, int cell) {
   const MeshView<Real>& mesh = stage.mesh;
   P sum;
+  P count;
   for (int side = 0; side < mesh.sideCounts[cell]; ++side) {
-    sum += vorticityOnCorner(mesh, at, stage.latest, mesh.gradientSides[cell * kSideSlots + side].corner);
+    const int corner = mesh.gradientSides[cell * kSideSlots + side].corner;
+    const std::uint8_t* floors = mesh.cornerSideFloors + 3 * corner;
+    const int lower = floors[0] < floors[1] ? floors[0] : floors[1];
+    const P isOpen = aboveFloor(mesh, at, lower < floors[2] ? lower : floors[2], P(1));
+    sum += isOpen * vorticityOnCorner(mesh, at, stage.latest, corner);
+    count += isOpen;
   }
-  return sum * at(mesh.profiles, kInverseScale) / static_cast<Real>(mesh.sideCounts[cell]);
+  return sum * at(mesh.profiles, kInverseScale) / count;
+}
+
+/// Of the horizontal wind [1/s].
+template <class P, class Real>
+ISOBAR_HD P windDivergence(const StageView<Real>& stage, Levels<P> at, int cell) {
+  const MeshView<Real>& mesh = stage.mesh;
+  P sum;
+  for (int slot = 0; slot < mesh.sideCounts[cell]; ++slot) {
+    const FluxSide<Real>& side = mesh.fluxSides[cell * kSideSlots + slot];
+    sum += side.inwardLength * at(stage.latest.normalMomentum, side.edge)
+           / densityOnEdge(mesh, at, stage.latest, cell, side.neighbour);
+  }
+  return -mesh.cells[cell].inverseArea * at(mesh.profiles, kInverseScale) * sum;
+}
+
+template <class P, class Real>
+ISOBAR_HD Pair<P> horizontalWind(const StageView<Real>& stage, Levels<P> at, int cell) {
+  const Compass<Real> compass(stage.mesh.cells[cell].up);
+  const Triple<P> wind = windOnCell(stage.mesh, at, stage.latest, cell);
+  return {wind.along(compass.east), wind.along(compass.north)};
 }
 
 /// In the unit that the field is shown in.
 template <class P, class Real>
 ISOBAR_HD P fieldOnCell(const StageView<Real>& stage, Levels<P> at, int cell, Field field) {
+  const MeshView<Real>& mesh = stage.mesh;
   switch (field) {
     case Field::Temperature:
-      return temperature(stage, at, cell);
-    case Field::SurfacePressure:
-      return static_cast<Real>(surfacePressure<P>(stage, cell) / 100);
     case Field::Pressure:
-      return fullPressure(stage, at, cell) / 100;
-    case Field::PotentialTemperature:
-      return potentialTemperature(stage.mesh, at, stage.latest, cell);
+    case Field::RelativeHumidity: {
+      const P pressure = fullPressure(stage, at, cell);
+      const P kelvin = temperature(stage, at, cell, pressure);
+      if (field != Field::RelativeHumidity) return field == Field::Pressure ? pressure / 100 : kelvin;
+      return 100 * at(stage.tracerField(kVapour), cell) / saturation(pressure, kelvin);
+    }
+    case Field::SurfacePressure:
+    case Field::SeaLevelPressure: {
+      const Surface<Real> surface = surfaceOf<P>(stage, cell);
+      return (field == Field::SurfacePressure ? surface.pressure : seaLevelPressure(stage, surface, cell)) / 100;
+    }
     case Field::ZonalWind:
     case Field::MeridionalWind:
-      return horizontalWind(stage, at, cell, field == Field::MeridionalWind);
+    case Field::WindSpeed: {
+      const Pair<P> wind = horizontalWind(stage, at, cell);
+      return field == Field::ZonalWind        ? wind.x
+             : field == Field::MeridionalWind ? wind.y
+                                              : squareRoot(wind.x * wind.x + wind.y * wind.y);
+    }
+    case Field::PotentialTemperature:
+      return potentialTemperature(mesh, at, stage.latest, cell) / vapourFactor(stage, at, cell);
     case Field::VerticalWind:
-      return 100 * verticalWindOnCell(stage.mesh, at, stage.latest, cell);
+      return 100 * verticalWindOnCell(mesh, at, stage.latest, cell);
     case Field::Vorticity:
       return Real(1e5) * vorticityOnCell(stage, at, cell);
+    case Field::Divergence:
+      return Real(1e5) * windDivergence(stage, at, cell);
+    case Field::Height:
+      return at(mesh.profiles, kHeight);
+    case Field::Terrain:
+      return mesh.groundHeights[cell];
+    case Field::Water:
+    case Field::Tracer:
+      return Real(field == Field::Water ? 1000 : 1) * at(stage.tracerField(stage.tracer), cell);
+    case Field::FallenRain:
+      return stage.start.fallenRain[cell];
+    case Field::RainRate:
+      return 86400 * stage.start.rainRate[cell];
+    case Field::Depth:
+    case Field::SurfaceHeight:
+      return fullDensity(mesh, at, stage.latest, cell) + (field == Field::Depth ? 0 : mesh.groundHeights[cell]);
   }
   return P();
 }
 
+/// Where a pressure lies in a column: `weight` of the way, in its logarithm, from level `lower` to the next.
+template <class Real>
+struct Bracket {
+  int lower = -1;  ///< Negative under the ground or above the highest level.
+  Real weight = 0;
+};
+
 template <class P, class Real>
-ISOBAR_HD float sampleColumn(const StageView<Real>& stage, int cell) {
-  const int wanted = stage.sampledLevel % P::kSize;
-  const Levels<P> at{stage.sampledLevel - wanted, stage.mesh.stride};
-  const P values = fieldOnCell(stage, at, cell, static_cast<Field>(stage.sampledField));
-  Real value = 0;
-  ISOBAR_UNROLL for (int lane = 0; lane < P::kSize; ++lane) value = lane == wanted ? values[lane] : value;
-  return static_cast<float>(value);
+ISOBAR_HD Bracket<Real> bracketPressure(const StageView<Real>& stage, int cell) {
+  const int floor = stage.mesh.cellFloors[cell];
+  const Real wanted = stage.sampledPressure;
+  if (wanted > surfaceOf<P>(stage, cell).pressure) return {};
+  Real beneath = 0;
+  for (Levels<P> at{floor - floor % P::kSize, stage.mesh.stride}; at.first < stage.mesh.levels; at.first += P::kSize) {
+    const P pressure = fullPressure(stage, at, cell);
+    ISOBAR_UNROLL for (int lane = 0; lane < P::kSize; ++lane) {
+      const int level = at.first + lane;
+      if (level > floor && level < stage.mesh.levels && pressure[lane] <= wanted)
+        return {level - 1, std::log(beneath / wanted) / std::log(beneath / pressure[lane])};
+      beneath = pressure[lane];
+    }
+  }
+  return {};
+}
+
+/// Writes the cell's value in each slice that is asked for.
+template <class P, class Real>
+ISOBAR_HD void sampleColumn(const StageView<Real>& stage, int cell) {
+  const auto field = static_cast<Field>(stage.sampledField);
+  float* const output = static_cast<float*>(stage.output) + cell;
+  const bool interpolates = stage.sampledPressure > 0;
+  Bracket<Real> bracket{stage.sampledLevel};
+  if (interpolates) {
+    bracket = bracketPressure<P>(stage, cell);
+    *output = bracket.lower < 0 ? NAN : field == Field::Pressure ? stage.sampledPressure / 100 : 0;
+    if (bracket.lower < 0 || field == Field::Pressure) return;
+    // Between the ground and the lowest level only height is extrapolated.
+    if (field != Field::Height && bracket.weight < 0) bracket.weight = 0;
+  }
+  const int first = bracket.lower;
+  const int end = first + (interpolates ? 2 : stage.sampledLevels);
+  const int floor = hasLevels(field) ? stage.mesh.cellFloors[cell] : 0;
+  for (Levels<P> at{first - first % P::kSize, stage.mesh.stride}; at.first < end; at.first += P::kSize) {
+    const P values = fieldOnCell(stage, at, cell, field);
+    ISOBAR_UNROLL for (int lane = 0; lane < P::kSize; ++lane) {
+      const int level = at.first + lane;
+      if (level < first || level >= end) continue;
+      if (interpolates) {
+        *output += static_cast<float>(values[lane] * (level == first ? 1 - bracket.weight : bracket.weight));
+      } else {
+        output[static_cast<std::size_t>(level - first) * stage.items] =
+            level < floor ? NAN : static_cast<float>(values[lane]);
+      }
+    }
+  }
 }
 
 }  // namespace isobar::engine::olam

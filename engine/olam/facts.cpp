@@ -2,74 +2,158 @@
 
 #include <fmt/core.h>
 
-#include "engine/mesh/mesh.h"
+#include <algorithm>
+
 #include "engine/mesh/polygons.h"
+#include "engine/olam/balance.h"
+#include "engine/olam/state_layout.h"
 
 namespace isobar::engine::olam {
 namespace {
 
-/// In the order of the Field enumeration.
-std::vector<FieldInfo> fields() {
-  const auto plain = [](const char* name, const char* label, const char* unit) {
-    return FieldInfo{.name = name, .label = label, .unit = unit, .hasLevels = true};
+enum class Needs { Nothing, Air, Moisture, Terrain, ShallowWater };
+
+struct Row {
+  Field field;
+  Needs needs;
+  const char* name;
+  const char* label;
+  const char* unit;
+  const char* standardName;
+  double span = 0;    ///< Given for a field whose colours diverge,
+  double centre = 0;  ///< from this.
+  int tracer = 0;
+};
+
+constexpr Row kRows[] = {
+    {Field::SurfaceHeight, Needs::ShallowWater, "surface_height", "Surface height", "m", ""},
+    {Field::Depth, Needs::ShallowWater, "depth", "Depth", "m", ""},
+    {Field::Temperature, Needs::Air, "temperature", "Temperature", "K", "air_temperature"},
+    {Field::SurfacePressure, Needs::Air, "surface_pressure", "Surface pressure", "hPa", "surface_air_pressure", 5,
+     1000},
+    {Field::Pressure, Needs::Air, "pressure", "Pressure", "hPa", "air_pressure"},
+    {Field::PotentialTemperature, Needs::Air, "potential_temperature", "Potential temperature", "K",
+     "air_potential_temperature"},
+    {Field::ZonalWind, Needs::Nothing, "zonal_wind", "Eastward wind", "m/s", "eastward_wind", 5},
+    {Field::MeridionalWind, Needs::Nothing, "meridional_wind", "Northward wind", "m/s", "northward_wind", 2},
+    {Field::VerticalWind, Needs::Air, "vertical_wind", "Upward wind", "cm/s", "upward_air_velocity", 0.2},
+    {Field::Vorticity, Needs::Nothing, "vorticity", "Relative vorticity", "10⁻⁵/s",
+     "atmosphere_upward_relative_vorticity", 1},
+    {Field::Divergence, Needs::Nothing, "divergence", "Divergence", "10⁻⁵/s", "divergence_of_wind", 0.1},
+    {Field::WindSpeed, Needs::Nothing, "wind_speed", "Wind speed", "m/s", "wind_speed"},
+    {Field::SeaLevelPressure, Needs::Air, "sea_level_pressure", "Sea-level pressure", "hPa",
+     "air_pressure_at_mean_sea_level", 5, 1000},
+    {Field::Height, Needs::Air, "height", "Height", "m", ""},
+    {Field::Terrain, Needs::Terrain, "terrain", "Terrain", "m", "surface_altitude"},
+    {Field::Water, Needs::Moisture, "vapour", "Water vapour", "g/kg", "humidity_mixing_ratio", 0, 0, kVapour},
+    {Field::Water, Needs::Moisture, "cloud", "Cloud water", "g/kg", "cloud_liquid_water_mixing_ratio", 0, 0, kCloud},
+    {Field::Water, Needs::Moisture, "rain", "Rain water", "g/kg", "", 0, 0, kRain},
+    {Field::RelativeHumidity, Needs::Moisture, "relative_humidity", "Relative humidity", "%", "relative_humidity"},
+    {Field::RainRate, Needs::Moisture, "rain_rate", "Rainfall rate", "mm/day", "rainfall_rate"},
+    {Field::FallenRain, Needs::Moisture, "fallen_rain", "Fallen rain", "mm", "thickness_of_rainfall_amount"},
+};
+
+constexpr std::array kDynamicNames{"density", "heat", "vertical_momentum", "normal_momentum"};
+
+bool isMet(Needs needs, const Case& setup) {
+  return needs == Needs::Nothing || (needs == Needs::Air && !setup.isShallowWater())
+         || (needs == Needs::Moisture && setup.has(kHumidity)) || (needs == Needs::Terrain && setup.hasTerrain())
+         || (needs == Needs::ShallowWater && setup.isShallowWater());
+}
+
+std::vector<StateArray> stateArrays(const Case& setup, const Resolution& resolution, const Mesh& mesh, int realBytes) {
+  std::vector<StateArray> arrays;
+  std::size_t offset = 0;
+  const auto add = [&](const std::string& name, std::size_t items, std::size_t levels, std::size_t stride) {
+    arrays.push_back({name, offset, items, levels, stride, realBytes == 4 ? Elements::Float32 : Elements::Float64});
+    offset += items * stride * realBytes;
   };
-  const auto signedField = [](const char* name, const char* label, const char* unit, double span) {
-    return FieldInfo{.name = name, .label = label, .unit = unit, .hasLevels = true, .isSigned = true, .span = span};
-  };
-  return {
-      plain("temperature", "Temperature", "K"),
-      {.name = "surface_pressure",
-       .label = "Surface pressure",
-       .unit = "hPa",
-       .isSigned = true,
-       .centre = 1000,
-       .span = 5},
-      plain("pressure", "Pressure", "hPa"),
-      plain("potential_temperature", "Potential temperature", "K"),
-      signedField("zonal_wind", "Eastward wind", "m/s", 5),
-      signedField("meridional_wind", "Northward wind", "m/s", 2),
-      signedField("vertical_wind", "Upward wind", "cm/s", 0.2),
-      signedField("vorticity", "Relative vorticity", "10⁻⁵/s", 1),
-  };
+  std::vector<std::string> names(kDynamicNames.begin(), kDynamicNames.end());
+  if (setup.has(kHumidity)) names.insert(names.end(), {"vapour", "cloud", "rain"});
+  names.insert(names.end(), setup.tracerNames.begin(), setup.tracerNames.end());
+  for (const std::string& name : names)
+    add(name, name == kDynamicNames.back() ? mesh.edges.size() : mesh.cells.size(), resolution.grid.levels(),
+        resolution.stride);
+  for (const char* name : {"fallen_rain", "rain_rate"}) {
+    if (setup.has(kHumidity)) add(name, mesh.cells.size(), 1, 1);
+  }
+  return arrays;
+}
+
+/// What sets a run's kernels apart from the plain core's, whose tuned shapes it must not share.
+std::string kernelsKey(const Case& setup, const Mesh& mesh) {
+  const Features features = setup.features();
+  return std::string(features.isShaved || features.hasBed ? ", terrain" : "") + (features.isForced ? ", forced" : "")
+         + (features.isMoist ? ", moist" : "") + (setup.tracerNames.empty() ? "" : ", tracers")
+         + (setup.regions.empty() ? "" : fmt::format(", {} cells", mesh.cells.size()));
 }
 
 }  // namespace
 
-WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resolution,
-                            const std::shared_ptr<const Mesh>& mesh, int realBytes) {
-  const auto cells = static_cast<double>(mesh->owned.cells);
+std::vector<ShownField> fieldsOf(const Case& setup) {
+  std::vector<ShownField> fields;
+  for (const Row& row : kRows) {
+    if (!isMet(row.needs, setup)) continue;
+    const bool followsGround = row.field == Field::SurfacePressure && setup.hasTerrain();
+    fields.push_back({row.field,
+                      {.name = row.name,
+                       .label = row.label,
+                       .unit = row.unit,
+                       .hasLevels = hasLevels(row.field) && !setup.isShallowWater(),
+                       .isSigned = row.span > 0 && !followsGround,
+                       .centre = row.centre,
+                       .span = row.span,
+                       .standardName = row.standardName,
+                       .fileUnit = std::string_view(row.unit).starts_with("10") ? "1e-5 s-1" : "",
+                       .isConstant = row.field == Field::Terrain},
+                      row.tracer});
+  }
+  int tracer = setup.has(kHumidity) ? kWaterKinds : 0;
+  for (const std::string& name : setup.tracerNames)
+    fields.push_back({Field::Tracer,
+                      {.name = name, .label = "Tracer " + name, .hasLevels = !setup.isShallowWater(), .fileUnit = "1"},
+                      tracer++});
+  std::ranges::stable_partition(fields, [&](const ShownField& field) { return field.info.name == setup.shownField; });
+  return fields;
+}
+
+bool isNameOfTheModel(const std::string& name) {
+  return std::ranges::count(kRows, name, &Row::name) + std::ranges::count(kDynamicNames, name) > 0;
+}
+
+WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resolution, const Mesh& mesh,
+                            int realBytes) {
+  const Case& setup = options.setup;
+  const auto cells = static_cast<double>(mesh.owned.cells);
+  const int levels = resolution.grid.levels();
+  const std::string size = fmt::format(
+      "{}, fp{}", setup.isShallowWater() ? "shallow water" : fmt::format("{} levels", levels), 8 * realBytes);
   WorkloadFacts facts{
-      .title =
-          fmt::format("{}, NXP {}, {} levels, fp{}", options.setup.name, options.nxp, options.levels, 8 * realBytes),
-      .sizeKey = fmt::format("olam, NXP {}, {} levels, fp{}", options.nxp, options.levels, 8 * realBytes),
+      .title = fmt::format("{}, NXP {}{}, {}", setup.name, options.nxp, setup.regions.empty() ? "" : " refined", size),
+      .sizeKey = fmt::format("olam, NXP {}, {}{}", options.nxp, size, kernelsKey(setup, mesh)),
       .stepSeconds = resolution.stepSeconds,
-      .usualSteps = std::llround(options.setup.usualDays * 86400 / resolution.stepSeconds),
-      .workPerStep = cells * options.levels,
+      .usualSteps = std::llround(setup.usualSeconds / resolution.stepSeconds),
+      .workPerStep = cells * levels,
       .rateKey = "cell_level_steps_per_s",
       .rateUnit = "cell-level steps/s",
       .sizes = {{"cells", "Cells", "", cells},
-                {"levels", "Levels", "", static_cast<double>(options.levels)},
+                {"levels", "Levels", "", static_cast<double>(levels)},
                 {"dt", "Time step", "s", resolution.stepSeconds}},
-      .fields = fields(),
-      .mesh = std::make_shared<Polygons>(polygonsOf(*mesh)),
-      .planetRadius = options.setup.planet.radius,
-      .settings = {{"case", options.setup.name},
-                   {"nxp", std::to_string(options.nxp)},
-                   {"levels", std::to_string(options.levels)},
-                   {"precision", fmt::format("fp{}", 8 * realBytes)},
-                   {"dt", fmt::format("{}", resolution.stepSeconds)}}};
-  std::size_t offset = 0;
-  for (const std::string name : {"density", "heat", "vertical_momentum", "normal_momentum"}) {
-    const std::size_t items = name == "normal_momentum" ? mesh->edges.size() : mesh->cells.size();
-    facts.stateArrays.push_back({name, offset, items, static_cast<std::size_t>(options.levels),
-                                 static_cast<std::size_t>(resolution.stride),
-                                 realBytes == 4 ? Elements::Float32 : Elements::Float64});
-    offset += items * resolution.stride * realBytes;
+      .mesh = std::make_shared<Polygons>(polygonsOf(mesh)),
+      .planetRadius = setup.planet.radius,
+      .stateArrays = stateArrays(setup, resolution, mesh, realBytes),
+      .settings = options.settings};
+  facts.settings["nxp"] = std::to_string(options.nxp);
+  facts.settings["levels"] = std::to_string(levels);
+  facts.settings["dt"] = fmt::format("{}", resolution.stepSeconds);
+  for (const ShownField& field : fieldsOf(setup)) facts.fields.push_back(field.info);
+  if (setup.isShallowWater()) return facts;
+  for (int level = 0; level < levels; ++level) facts.levelHeights.push_back(resolution.grid.centre(level));
+  const std::vector<BalancedLevel> reference = referenceColumn(setup, resolution.grid);
+  for (const double hectopascals : {925, 850, 700, 600, 500, 400, 300, 250, 200, 150, 100, 50, 10}) {
+    if (100 * hectopascals < reference.front().pressure * 1.1 && 100 * hectopascals > reference.back().pressure)
+      facts.pressureLevels.push_back(hectopascals);
   }
-  facts.fields[4].standardName = "eastward_wind";
-  facts.fields[5].standardName = "northward_wind";
-  facts.fields[7].fileUnit = "1e-5 s-1";
-  for (int level = 0; level < options.levels; ++level) facts.levelHeights.push_back(resolution.grid.centre(level));
   return facts;
 }
 

@@ -1,13 +1,24 @@
 #pragma once
 
-#include "engine/mesh/mesh.h"
+#include "engine/olam/field.h"
 #include "engine/olam/model.h"
 #include "engine/olam/profiles.h"
 
 namespace isobar::engine::olam {
 
+struct ShownField {
+  Field field;
+  FieldInfo info;
+  int tracer = 0;
+};
+
+/// What a case can show, with the one that it shows first in front.
+std::vector<ShownField> fieldsOf(const Case& setup);
+
+/// True of the name of any field, of any case, and of any array of the state.
+bool isNameOfTheModel(const std::string& name);
+
 /// How a run of the model presents itself: its title, sizes and fields.
-WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resolution,
-                            const std::shared_ptr<const Mesh>& mesh, int realBytes);
+WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resolution, const Mesh& mesh, int realBytes);
 
 }  // namespace isobar::engine::olam

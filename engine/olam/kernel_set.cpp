@@ -9,40 +9,69 @@ struct Description {
   /// Values read once and written once for each cell and level. A cell has three edges and two corners to its name.
   int valuesMoved;
   const char* summary;
+  const char* sourceFile;
+  const char* sourceSymbol;
 };
 
+constexpr auto kCells = &MeshCounts::cells;
+constexpr auto kEdges = &MeshCounts::edges;
+constexpr auto kCorners = &MeshCounts::corners;
+
 constexpr std::array<Description, kKernelCount> kDescriptions{{
-    {"divergence", &MeshCounts::cells, 3 + 1, "Horizontal divergence of momentum, for the damping."},
-    {"vorticity", &MeshCounts::corners, 4 + 2, "Circulation around each corner, for the damping."},
-    {"cellLaplacian", &MeshCounts::cells, 1 + 1, "Laplacian of the divergence; it runs twice a step."},
-    {"cornerLaplacian", &MeshCounts::corners, 2 + 2, "Laplacian of the vorticity; it runs twice a step."},
-    {"damping", &MeshCounts::edges, 8 + 3, "Damps grid-scale divergence and vorticity, and waves under the lid."},
-    {"winds", &MeshCounts::cells, 6 + 4, "Rebuilds each cell's wind vector from its edges, once a stage."},
-    {"gradients", &MeshCounts::cells, 4 + 8, "Horizontal gradients of wind and potential temperature, once a stage."},
-    {"columnSolve", &MeshCounts::cells, 20 + 7, "Transport and the implicit vertical solve, once a stage."},
-    {"edgeMomentum", &MeshCounts::edges, 10 + 3, "Pressure gradient and new momentum on each edge, once a stage."},
-    {"summary", &MeshCounts::cells, 2, "Mass, surface pressure and fastest updraught of each column."},
-    {"sampleField", &MeshCounts::cells, 0, "One level of the field on show."},
+    {"divergence", kCells, 3 + 1, "Horizontal divergence of momentum, for the damping.", "operators.h",
+     "divergenceOnCell"},
+    {"vorticity", kCorners, 4 + 2, "Circulation around each corner, for the damping.", "operators.h",
+     "vorticityOnCorner"},
+    {"cellLaplacian", kCells, 1 + 1, "Laplacian of the divergence; it runs twice a step.", "operators.h", "laplacian"},
+    {"cornerLaplacian", kCorners, 2 + 2, "Laplacian of the vorticity; it runs twice a step.", "operators.h",
+     "laplacian"},
+    {"damping", kEdges, 8 + 3, "Damps grid-scale divergence and vorticity, and waves under the lid.", "momentum.h",
+     "dampingTendency"},
+    {"winds", kCells, 6 + 4, "Rebuilds each cell's wind vector from its edges, once a stage.", "operators.h",
+     "windOnCell"},
+    {"gradients", kCells, 4 + 8, "Horizontal gradients of wind and potential temperature, once a stage.", "operators.h",
+     "gradientOnCell"},
+    {"columnSolve", kCells, 20 + 7, "Transport and the implicit vertical solve, once a stage.", "column.h",
+     "advanceExplicitly"},
+    {"edgeMomentum", kEdges, 10 + 3, "Pressure gradient and new momentum on each edge, once a stage.", "momentum.h",
+     "normalMomentumTendency"},
+    {"forcing", kCells, 2 + 2, "Held and Suarez's heating and surface friction.", "held_suarez.h", "relaxClimate"},
+    {"rainfall", kCells, 1, "Lets rain fall through each column and gathers it on the ground.", "kessler.h",
+     "letRainFall"},
+    {"microphysics", kCells, 5 + 5, "Condensation, evaporation and the turning of cloud to rain.", "kessler.h",
+     "changePhases"},
+    {"tracerProfile", kCells, 9 + 5, "A tracer's gradient, and its value half a step on; once a tracer.", "tracers.h",
+     "profileTracer"},
+    {"tracerLimits", kCells, 10 + 2, "How much of its flux corrections each cell's bounds allow; once a tracer.",
+     "tracers.h", "limitTracer"},
+    {"tracerUpdate", kCells, 12 + 1, "Moves a tracer by its limited fluxes; once a tracer.", "tracers.h",
+     "advanceTracer"},
+    {"fastColumns", kCells, 1, "Finishes the tracers of columns whose air crosses a whole level in a step.",
+     "tracers.h", "finishFastColumn"},
+    {"summary", kCells, 6, "Mass, energy, surface pressure and fastest winds of each column.", "column_summary.h",
+     "summariseColumn"},
+    {"sampleField", kCells, 0, "The field on show.", "diagnostics.h", "sampleColumn"},
 }};
 
-constexpr std::array<std::pair<const char*, const char*>, kKernelCount> kSources{
-    {{"operators.h", "divergenceOnCell"},
-     {"operators.h", "vorticityOnCorner"},
-     {"operators.h", "laplacian"},
-     {"operators.h", "laplacian"},
-     {"momentum.h", "dampingTendency"},
-     {"operators.h", "windOnCell"},
-     {"operators.h", "gradientOnCell"},
-     {"column.h", "advanceExplicitly"},
-     {"momentum.h", "normalMomentumTendency"},
-     {"diagnostics.h", "summariseColumn"},
-     {"diagnostics.h", "sampleColumn"}}};
+bool isNeeded(int id, Features features) {
+  if (id == kForcing) return features.isForced;
+  if (id == kRainfall || id == kMicrophysics) return features.isMoist;
+  return id < kTracerProfile || id > kFastColumns || features.tracers > 0;
+}
+
+bool needsFullBuild(int id, Features features) {
+  if (id == kDamping) return features.isForced;
+  if (id == kColumnSolve) return features.isShaved || features.isMoist || features.isForced;
+  if (id == kEdgeMomentum) return features.isShaved || features.isMoist || features.hasBed;
+  return features.isShaved;
+}
 
 int paddedTo(int levels, int lanes) { return (levels + lanes - 1) / lanes * lanes; }
 
 }  // namespace
 
 Packing choosePacking(const Device& device, int levels, int realBytes, int vectorBytes) {
+  if (levels == 1) return {kCudaPackBytes, kCudaPackBytes / realBytes};  // The narrowest pack of any back end.
   if (device.backend == Backend::Cuda) return {kCudaPackBytes, paddedTo(levels, 32 / realBytes)};  // Whole sectors.
   int bytes = vectorBytes > 0 ? std::min(vectorBytes, cpuVectorBytes()) : cpuVectorBytes();
   const bool wastesHalf = paddedTo(levels, 64 / realBytes) >= 2 * paddedTo(levels, 32 / realBytes);
@@ -51,29 +80,30 @@ Packing choosePacking(const Device& device, int levels, int realBytes, int vecto
 }
 
 template <class Real>
-std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCounts owned, int levels, Packing packing) {
+std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCounts owned, int levels, Packing packing,
+                                                   Features features) {
   std::array<const Kernel*, kKernelCount> kernels{};
   for (int id = 0; id < kKernelCount; ++id) {
+    if (!isNeeded(id, features)) continue;
+    const bool full = needsFullBuild(id, features);
     const Description& description = kDescriptions[id];
     const auto items = description.items;
     KernelSpec spec;
     spec.name = description.name;
     spec.summary = description.summary;
-    spec.itemName = items == &MeshCounts::cells   ? "cell columns"
-                    : items == &MeshCounts::edges ? "edge columns"
-                                                  : "corner columns";
+    spec.itemName = items == kCells ? "cell columns" : items == kEdges ? "edge columns" : "corner columns";
     spec.items = owned.*items;
     spec.bytes = 1.0 * description.valuesMoved * sizeof(Real) * owned.cells * levels;
     spec.tunable = id < kSummary;
-    spec.sourceFile = std::string("engine/olam/") + kSources[id].first;
-    spec.sourceSymbol = kSources[id].second;
+    spec.sourceFile = std::string("engine/olam/") + description.sourceFile;
+    spec.sourceSymbol = description.sourceSymbol;
     if (executor.isGpu()) {
 #if ISOBAR_HAS_CUDA
-      describeCudaKernel<Real>(static_cast<KernelId>(id), packing.stride, spec);
+      describeCudaKernel<Real>(static_cast<KernelId>(id), full, packing.stride, spec);
 #endif
     } else {
       spec.defaultShape.x = 256;
-      spec.tile = forVectorWidth(packing.packBytes, [](auto bytes) { return cpuKernels<Real, bytes>(); })[id];
+      spec.tile = forVectorWidth(packing.packBytes, [full](auto bytes) { return cpuKernels<Real, bytes>(full); })[id];
       spec.scratchBytes = sizeof(Real) * kCpuColumnGroup * kCpuScratchRows * packing.stride;
     }
     kernels[id] = &executor.addKernel(std::move(spec));
@@ -81,7 +111,7 @@ std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCount
   return kernels;
 }
 
-template std::array<const Kernel*, kKernelCount> addKernels<float>(Executor&, MeshCounts, int, Packing);
-template std::array<const Kernel*, kKernelCount> addKernels<double>(Executor&, MeshCounts, int, Packing);
+template std::array<const Kernel*, kKernelCount> addKernels<float>(Executor&, MeshCounts, int, Packing, Features);
+template std::array<const Kernel*, kKernelCount> addKernels<double>(Executor&, MeshCounts, int, Packing, Features);
 
 }  // namespace isobar::engine::olam

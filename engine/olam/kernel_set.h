@@ -2,6 +2,7 @@
 
 #include "engine/exec/executor.h"
 #include "engine/mesh/mesh.h"
+#include "engine/olam/features.h"
 #include "engine/olam/kernel_code.h"
 
 namespace isobar::engine::olam {
@@ -15,8 +16,9 @@ struct Packing {
 /// `vectorBytes` limits a CPU's width; 0 lets the CPU and the number of levels decide.
 Packing choosePacking(const Device& device, int levels, int realBytes, int vectorBytes = 0);
 
-/// Adds the model's kernels to the executor, and returns them by KernelId.
+/// Adds the kernels that the features need to the executor, and returns them by KernelId; the others are null.
 template <class Real>
-std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCounts owned, int levels, Packing packing);
+std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCounts owned, int levels, Packing packing,
+                                                   Features features);
 
 }  // namespace isobar::engine::olam

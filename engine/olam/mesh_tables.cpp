@@ -41,29 +41,81 @@ void fillSides(const Mesh& mesh, int index, Entry* slots, Fill fill) {
 }  // namespace
 
 template <class Real>
-MeshTables<Real>::MeshTables(Executor& executor, const Mesh& mesh, const Case& setup, const Resolution& resolution)
+MeshTables<Real>::MeshTables(Executor& executor, const Mesh& mesh, const Case& setup, const Resolution& resolution,
+                             const Ground& ground)
     : executor_(executor) {
   view_.levels = resolution.grid.levels();
   view_.stride = resolution.stride;
   const double radius = setup.planet.radius;
-  addCells(mesh, radius);
-  addCorners(mesh, radius);
-  addEdges(mesh, radius, resolution.stepSeconds);
-
   const VerticalTables vertical = verticalTables(setup, resolution);
-  const auto rounded = [this](const std::vector<double>& values) {
-    return table<Real>(values.size(), 1, [&](int index, Real* value) { *value = values[index]; });
-  };
-  view_.profiles = rounded(vertical.profiles);
-  view_.cellShapes = rounded(vertical.cellShapes);
-  view_.sideShapes = rounded(vertical.sideShapes);
+  view_.profiles =
+      table<Real>(vertical.profiles.size(), 1, [&](int index, Real* value) { *value = vertical.profiles[index]; });
+  const auto shaving = setup.features().isShaved ? std::make_unique<Shaving>(mesh, resolution.grid, ground) : nullptr;
+  const ShapeNumbers shapes = addShapes(mesh, vertical, shaving.get(), radius);
+  addFloors(mesh, ground, shaving.get());
+  addCells(mesh, radius, shapes);
+  addCorners(mesh, radius);
+  addEdges(mesh, radius, resolution.stepSeconds, shapes);
+}
 
-  double area = 0;
-  for (int cell = 0; cell < mesh.owned.cells; ++cell) area += mesh.cells[cell].area * radius * radius;
-  for (int k = 0; k < view_.levels; ++k) {
-    referenceMass_ +=
-        area * vertical.profiles[kDensity * view_.stride + k] * vertical.cellShapes[kVolume * view_.stride + k];
+template <class Real>
+auto MeshTables<Real>::addShapes(const Mesh& mesh, const VerticalTables& vertical, const Shaving* shaving,
+                                 double radius) -> ShapeNumbers {
+  const std::size_t stride = view_.stride;
+  ShapeNumbers numbers{std::vector<int>(mesh.cells.size()), std::vector<int>(mesh.edges.size())};
+  std::vector<std::vector<Shaving::OpenCell>> open(shaving ? mesh.cells.size() : 0);
+#pragma omp parallel for schedule(dynamic, 1024) if (open.size() > 4096)
+  for (std::size_t cell = 0; cell < open.size(); ++cell) open[cell] = shaving->openColumn(static_cast<int>(cell));
+
+  std::vector<Real> cellShapes(vertical.cellShapes.begin(), vertical.cellShapes.end());
+  for (std::size_t cell = 0; cell < open.size(); ++cell) {
+    if (open[cell].empty()) continue;
+    numbers.ofCells[cell] = static_cast<int>(cellShapes.size() / stride);
+    Real* const shape = &*cellShapes.insert(cellShapes.end(), vertical.cellShapes.begin(), vertical.cellShapes.end());
+    for (std::size_t k = 0; k < open[cell].size(); ++k) {
+      const auto [volume, top] = open[cell][k];
+      // A closed level is like the padding: nothing flows into it, and what is divided by is 1.
+      shape[kVolume * stride + k] = volume > 0 ? volume * vertical.cellShapes[kVolume * stride + k] : 1;
+      shape[kInverseVolume * stride + k] = volume > 0 ? 1 / shape[kVolume * stride + k] : 0;
+      shape[kTopArea * stride + k] *= top;
+      if (top == 0) shape[kTopIsOpen * stride + k] = 0;
+    }
   }
+  view_.cellShapes = buffers_.emplace_back(executor_.upload(cellShapes)).template data<Real>();
+
+  std::vector<Real> sideShapes(vertical.sideShapes.begin(), vertical.sideShapes.end());
+  for (int edge = 0; shaving && edge < std::ssize(mesh.edges); ++edge) {
+    if (!shaving->isCut(edge)) continue;
+    numbers.ofEdges[edge] = static_cast<int>(sideShapes.size() / stride);
+    for (int k = 0; k < view_.stride; ++k)
+      sideShapes.push_back(k < view_.levels ? vertical.sideShapes[k] * shaving->openSide(edge, k) : 0);
+  }
+  view_.sideShapes = buffers_.emplace_back(executor_.upload(sideShapes)).template data<Real>();
+
+  for (int cell = 0; cell < mesh.owned.cells; ++cell) {
+    const Real* const volumes = &cellShapes[(numbers.ofCells[cell] + kVolume) * stride];
+    double column = 0;
+    for (int k = shaving ? shaving->cellFloors[cell] : 0; k < view_.levels; ++k)
+      column += vertical.profiles[kDensity * stride + k] * volumes[k];
+    referenceMass_ += column * mesh.cells[cell].area * radius * radius;
+  }
+  return numbers;
+}
+
+template <class Real>
+void MeshTables<Real>::addFloors(const Mesh& mesh, const Ground& ground, const Shaving* shaving) {
+  const auto floorOf = [&](int edge) { return shaving ? shaving->edgeFloors[edge] : 0; };
+  const std::size_t cells = mesh.cells.size();
+  view_.groundHeights = table<Real>(cells, 1, [&](int cell, Real* height) { *height = ground.onCells[cell]; });
+  view_.cellFloors =
+      table<std::uint8_t>(cells, 1, [&](int cell, auto* floor) { *floor = shaving ? shaving->cellFloors[cell] : 0; });
+  view_.edgeFloors = table<std::uint8_t>(mesh.edges.size(), 1, [&](int edge, auto* floor) { *floor = floorOf(edge); });
+  view_.cellSideFloors = table<std::uint8_t>(cells, kSideSlots, [&](int cell, auto* floors) {
+    for (int side = 0; side < mesh.cells[cell].sides; ++side) floors[side] = floorOf(mesh.cells[cell].edges[side]);
+  });
+  view_.cornerSideFloors = table<std::uint8_t>(mesh.corners.size(), 3, [&](int corner, auto* floors) {
+    for (int side = 0; side < 3; ++side) floors[side] = floorOf(mesh.corners[corner].edges[side]);
+  });
 }
 
 template <class Real>
@@ -76,18 +128,20 @@ const Entry* MeshTables<Real>::table(std::size_t items, int perItem, Fill fill) 
 }
 
 template <class Real>
-void MeshTables<Real>::addCells(const Mesh& mesh, double radius) {
+void MeshTables<Real>::addCells(const Mesh& mesh, double radius, const ShapeNumbers& shapes) {
   const std::size_t cells = mesh.cells.size();
   view_.sideCounts = table<std::uint8_t>(cells, 1, [&](int cell, auto* count) { *count = mesh.cells[cell].sides; });
   view_.cells = table<CellEntry<Real>>(cells, 1, [&](int cell, auto* entry) {
     assign(entry->up, mesh.cells[cell].centre);
     entry->area = mesh.cells[cell].area * radius * radius;
     entry->inverseArea = 1 / entry->area;
+    entry->shape = shapes.ofCells[cell];
   });
   view_.fluxSides = table<FluxSide<Real>>(cells, kSideSlots, [&](int cell, auto* slots) {
     const CellStencil own(mesh, cell);
     fillSides(mesh, cell, slots, [&](int, FluxSide<Real>& slot) {
       const MeshEdge& edge = mesh.edges[slot.edge];
+      slot.shape = shapes.ofEdges[slot.edge];
       slot.inwardLength = -mesh.outwardSign(cell, slot.edge) * edge.length * radius;
       assign(slot.ownOffset, own.project(edge.middle), radius);
       assign(slot.otherOffset, CellStencil(mesh, slot.neighbour).project(edge.middle), radius);
@@ -133,11 +187,12 @@ void MeshTables<Real>::addCorners(const Mesh& mesh, double radius) {
 }
 
 template <class Real>
-void MeshTables<Real>::addEdges(const Mesh& mesh, double radius, double stepSeconds) {
+void MeshTables<Real>::addEdges(const Mesh& mesh, double radius, double stepSeconds, const ShapeNumbers& shapes) {
   view_.edges = table<EdgeEntry<Real>>(mesh.edges.size(), 1, [&](int index, auto* entry) {
     const MeshEdge& edge = mesh.edges[index];
     for (int k = 0; k < 2; ++k) {
       entry->cells[k] = edge.cells[k];
+      entry->shapes[k] = shapes.ofCells[edge.cells[k]];
       entry->areas[k] = mesh.cells[edge.cells[k]].area * radius * radius;
     }
     assign(entry->normal, edge.normal);
@@ -157,10 +212,12 @@ void MeshTables<Real>::addEdges(const Mesh& mesh, double radius, double stepSeco
 }
 
 template <class Real>
-double MeshTables<Real>::bytesFor(MeshCounts counts) {
+double MeshTables<Real>::bytesFor(MeshCounts counts, int stride, bool isShaved) {
   constexpr double kSide =
       sizeof(FluxSide<Real>) + sizeof(GradientSide<Real>) + sizeof(WindSide<Real>) + sizeof(Link<Real>);
-  return counts.cells * (1 + sizeof(CellEntry<Real>) + kSideSlots * kSide)
+  const double shapes = isShaved ? 1.0 * sizeof(Real) * stride * (kCellShapeCount * counts.cells + counts.edges) : 0;
+  const double floors = counts.cells * (1.0 + kSideSlots + sizeof(Real)) + counts.edges + 3.0 * counts.corners;
+  return shapes + floors + counts.cells * (1 + sizeof(CellEntry<Real>) + kSideSlots * kSide)
          + counts.corners * (sizeof(CornerEntry<Real>) + 3.0 * sizeof(Link<Real>))
          + counts.edges * (1.0 * sizeof(EdgeEntry<Real>) + sizeof(DampingEdge<Real>));
 }

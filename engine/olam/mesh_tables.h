@@ -3,6 +3,7 @@
 #include "engine/exec/executor.h"
 #include "engine/mesh/mesh.h"
 #include "engine/olam/profiles.h"
+#include "engine/olam/shaving.h"
 #include "engine/olam/view.h"
 
 namespace isobar::engine::olam {
@@ -11,20 +12,28 @@ namespace isobar::engine::olam {
 template <class Real>
 class MeshTables {
  public:
-  MeshTables(Executor& executor, const Mesh& mesh, const Case& setup, const Resolution& resolution);
+  MeshTables(Executor& executor, const Mesh& mesh, const Case& setup, const Resolution& resolution,
+             const Ground& ground);
 
   const MeshView<Real>& view() const { return view_; }
   /// The mass of the reference atmosphere, summed over the volumes as the kernels have them [kg].
   double referenceMass() const { return referenceMass_; }
 
-  static double bytesFor(MeshCounts counts);
+  static double bytesFor(MeshCounts counts, int stride, bool isShaved);
 
  private:
   template <class Entry, class Fill>
   const Entry* table(std::size_t items, int perItem, Fill fill);
-  void addCells(const Mesh& mesh, double radius);
+  /// Which columns of the tables of shapes are each cell's and each edge's.
+  struct ShapeNumbers {
+    std::vector<int> ofCells;
+    std::vector<int> ofEdges;
+  };
+  ShapeNumbers addShapes(const Mesh& mesh, const VerticalTables& vertical, const Shaving* shaving, double radius);
+  void addFloors(const Mesh& mesh, const Ground& ground, const Shaving* shaving);
+  void addCells(const Mesh& mesh, double radius, const ShapeNumbers& shapes);
   void addCorners(const Mesh& mesh, double radius);
-  void addEdges(const Mesh& mesh, double radius, double stepSeconds);
+  void addEdges(const Mesh& mesh, double radius, double stepSeconds, const ShapeNumbers& shapes);
 
   Executor& executor_;
   std::vector<Buffer> buffers_;

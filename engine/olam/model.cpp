@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/olam/diagnostics.h"
+#include "engine/olam/budgets.h"
 #include "engine/olam/facts.h"
 #include "engine/olam/fault.h"
 #include "engine/olam/initial_state.h"
@@ -22,24 +23,28 @@ constexpr int kStages = 3;
 template <class Real>
 class Model final : public Workload {
  public:
-  Model(Executor& executor, const ModelOptions& options, Packing packing)
+  Model(Executor& executor, const ModelOptions& options, Packing packing, Mesh mesh, const Ground& ground)
       : executor_(executor),
         setup_(options.setup),
-        mesh_(std::make_shared<Mesh>(icosahedralMesh(options.nxp))),
-        stableStep_(stableStepSeconds(mesh_->shortestDistance() * setup_.planet.radius)),
-        resolution_{VerticalGrid(options.levels, setup_.lid), packing.stride,
+        features_(setup_.features()),
+        mesh_(std::move(mesh)),
+        stableStep_(stableStepSeconds(setup_, mesh_.shortestDistance() * setup_.planet.radius)),
+        resolution_{VerticalGrid(options.levels, setup_.lid, setup_.isStretched), packing.stride,
                     options.stepSeconds > 0 ? options.stepSeconds : stableStep_},
-        layout_(mesh_->counts(), packing.stride),
+        layout_(mesh_.counts(), packing.stride, features_),
+        fields_(fieldsOf(setup_)),
         facts_(describeModel(options, resolution_, mesh_, sizeof(Real))),
-        kernels_(addKernels<Real>(executor, mesh_->owned, options.levels, packing)),
-        tables_(executor, *mesh_, setup_, resolution_),
-        state_(executor.upload(initialState<Real>(*mesh_, setup_, resolution_))),
-        stageState_(executor.allocate(state_.bytes())),
-        work_(executor.allocate(sizeof(Real) * workValues(mesh_->counts(), packing.stride))),
-        output_(executor.allocate(sizeof(ColumnSummary) * mesh_->cells.size())),
+        kernels_(addKernels<Real>(executor, mesh_.owned, options.levels, packing, features_)),
+        tables_(executor, mesh_, setup_, resolution_, ground),
+        state_(executor.upload(initialState<Real>(mesh_, setup_, resolution_, ground))),
+        stageState_(executor.allocate(sizeof(Real) * layout_.dynamicValues())),
+        work_(executor.allocate(sizeof(Real) * layout_.workValues())),
         firstFault_(executor.upload(std::vector{Fault::kNone})),
         view_(makeView()),
-        initialMassDeparture_(massDeparture(summaries())) {}
+        initialBudgets_(budgets(kVapour, waterKinds())) {
+    for (int tracer = waterKinds(); tracer < features_.tracers; ++tracer)
+      initialTracerMasses_.push_back(budgets(tracer, 1).tracerMass);
+  }
 
   const WorkloadFacts& facts() const override { return facts_; }
   std::span<std::byte> state() override { return {state_.data(), state_.bytes()}; }
@@ -51,8 +56,9 @@ class Model final : public Workload {
   void step(std::int64_t number) override {
     if (kStages * (uncheckedSteps_.size() + 1) >= Fault::kMaxStages) check();
     StageView<Real> view = view_;
+    for (const KernelId id : {kForcing, kRainfall, kMicrophysics}) launch(id, view);
     computeDamping(view);
-    const State<Real> between = layout_.in(stageState_.data<Real>());
+    const State<Real> between = layout_.dynamicsIn(stageState_.data<Real>());
     for (int stage = 0; stage < kStages; ++stage) {
       view.tau = resolution_.stepSeconds / (kStages - stage);
       view.stageNumber = kStages * uncheckedSteps_.size() + stage;
@@ -60,6 +66,7 @@ class Model final : public Workload {
       view.next = stage == kStages - 1 ? view.start : between;
       for (const KernelId id : {kWinds, kGradients, kColumnSolve, kEdgeMomentum}) launch(id, view);
     }
+    moveTracers(view);
     uncheckedSteps_.push_back(number);
   }
 
@@ -69,64 +76,85 @@ class Model final : public Workload {
     if (key == Fault::kNone) return;
     executor_.copy(view_.firstFault, &Fault::kNone, sizeof Fault::kNone);
     const Fault fault = Fault::fromKey(key);
-    const Vector3 place = mesh_->cells[fault.cell].centre;
+    const Vector3 place = mesh_.cells[fault.cell].centre;
+    const bool isWater = setup_.isShallowWater();
     throw RunError(fmt::format(
-        "The run went non-finite at step {}: {} stopped being a positive number at {}, level {} ({:.1f} km){}.",
-        steps[fault.stage / kStages], fault.variable == Fault::kDensity ? "density" : "potential temperature",
-        placeText(latitudeOf(place), longitudeOf(place)), fault.level + 1, resolution_.grid.centre(fault.level) / 1000,
-        resolution_.stepSeconds > stableStep_ ? fmt::format("; try a time step of {:g} s", stableStep_) : ""));
+        "The run went non-finite at step {}: {} stopped being a positive number at {}{}; try a time step of {:g} s.",
+        steps[fault.stage / kStages],
+        isWater                             ? "the depth"
+        : fault.variable == Fault::kDensity ? "density"
+                                            : "potential temperature",
+        placeText(latitudeOf(place), longitudeOf(place)),
+        isWater ? ""
+                : fmt::format(", level {} ({:.1f} km)", fault.level + 1, resolution_.grid.centre(fault.level) / 1000),
+        resolution_.stepSeconds > stableStep_ ? stableStep_ : resolution_.stepSeconds / 2));
   }
 
   std::vector<Metric> metrics() override {
-    const std::vector<ColumnSummary> columns = summaries();
-    const auto low = std::ranges::min_element(columns, {}, &ColumnSummary::surfacePressure);
-    const auto fastest = std::ranges::max_element(columns, {}, &ColumnSummary::fastestVerticalWind);
-    const Vector3 place = mesh_->cells[low - columns.begin()].centre;
-    const double drift = std::abs(massDeparture(columns) - initialMassDeparture_);
-    return {{"min_surface_pressure_hpa", "Lowest pressure", "hPa", low->surfacePressure / 100.0},
-            {"mass_drift", "Mass drift", "", drift / (tables_.referenceMass() + initialMassDeparture_)},
-            {"max_w", "Fastest vertical wind", "m/s", fastest->fastestVerticalWind},
-            {"low_latitude", "Latitude of the low", "°N", latitudeOf(place)},
-            {"low_longitude", "Longitude of the low", "°E", longitudeOf(place)}};
+    return metricsOf(setup_, mesh_, tables_.referenceMass(), initialBudgets_, budgets(kVapour, waterKinds()));
   }
 
-  std::vector<float> sample(int field, int level) override {
-    StageView<Real> view = view_;
-    view.sampledField = field;
-    view.sampledLevel = level;
-    launch(kSample, view);
-    return executor_.download(output_.data<float>(), mesh_->owned.cells);
+  std::vector<float> sample(int field, int level) override { return slices(field, level, 1); }
+  std::vector<float> sampleVolume(int field) override {
+    return slices(field, 0, static_cast<int>(facts_.levelCount(field)));
+  }
+  float sampleAt(int field, int level, std::int64_t place) override {
+    computeSlices(field, level, 1);
+    return executor_.download(work_.data<float>() + place, 1).front();
   }
 
   std::vector<Metric> finalMetrics() override {
-    if (!setup_.isSteady) return {};
-    const std::vector<Real> block = executor_.download(state_.data<Real>(), layout_.values());
-    return {{"l2_error", "Relative L2 error of the wind", "",
-             windError(*mesh_, setup_, resolution_, layout_.in(block.data()))}};
+    std::vector<Metric> all;
+    for (std::size_t own = 0; own < setup_.tracerNames.size(); ++own) {
+      const std::string& name = setup_.tracerNames[own];
+      const double mass = budgets(waterKinds() + static_cast<int>(own), 1).tracerMass;
+      all.push_back(
+          {"tracer_" + name + "_drift", "Drift of tracer " + name, "", drift(mass, initialTracerMasses_[own])});
+    }
+    if (!setup_.isSteady) return all;
+    const std::vector<Real> block = executor_.download(state_.data<Real>(), layout_.dynamicValues());
+    const auto error = setup_.isShallowWater() ? depthError<Real> : windError<Real>;
+    all.push_back({"l2_error",
+                   setup_.isShallowWater() ? "Relative L2 error of the depth" : "Relative L2 error of the wind", "",
+                   error(mesh_, setup_, resolution_, layout_.dynamicsIn(block.data()))});
+    return all;
   }
 
  private:
+  int waterKinds() const { return features_.isMoist ? kWaterKinds : 0; }
+
   StageView<Real> makeView() const {
     const Planet& planet = setup_.planet;
     StageView<Real> view{.mesh = tables_.view()};
     view.start = view.latest = view.next = layout_.in(state_.data<Real>());
-    view.carried = work_.data<Real>();
-    view.forces = view.carried + kCarriedColumns * layout_.cellValues;
-    view.damping = view.forces + kForceColumns * layout_.cellValues;
+    Real* unused = work_.data<Real>();
+    const auto take = [&](std::size_t values) { return std::exchange(unused, unused + values); };
+    view.carried = take(kCarriedColumns * layout_.cellValues);
+    view.forces = take(kForceColumns * layout_.cellValues);
+    view.damping = take(layout_.edgeValues);
+    if (features_.isMoist || features_.isForced) view.heating = take(layout_.cellValues);
+    if (features_.isMoist) view.water = take(layout_.cellValues);
+    if (features_.isForced) view.drag = take(layout_.cellValues);
     view.divergence = view.carried;
     view.smoothedDivergence = view.carried + layout_.cellValues;
     view.smoothedVorticity = view.carried + 2 * layout_.cellValues;  // As long as two cell arrays.
+    view.output = view.carried;                                      // Between steps, it holds nothing.
 
-    view.gamma = planet.gamma();
+    view.tau = resolution_.stepSeconds;
+    view.gamma = setup_.gamma();
     view.twiceRotation = 2 * planet.rotation;
     view.firstFault = firstFault_.data<unsigned long long>();
+    view.hasBed = features_.hasBed;
     view.gasConstant = planet.gasConstant;
-    view.surfaceHeightTerm = planet.gravity * resolution_.grid.centre(0) / planet.gasConstant;
-    view.output = output_.data();
+    view.gravity = planet.gravity;
+    view.standardPressure = planet.standardPressure;
+    view.cellValues = layout_.cellValues;
     return view;
   }
 
+  /// Does nothing for a kernel that the case has no need of.
   void launch(KernelId id, StageView<Real>& view) {
+    if (!kernels_[id]) return;
     view.items = static_cast<int>(kernels_[id]->spec.items);
     executor_.launch(*kernels_[id], &view);
   }
@@ -147,54 +175,80 @@ class Model final : public Workload {
     launch(kDamping, view);
   }
 
-  std::vector<ColumnSummary> summaries() {
-    StageView<Real> view = view_;
-    launch(kSummary, view);
-    return executor_.download(output_.data<ColumnSummary>(), mesh_->owned.cells);
+  /// `view` is the last stage's.
+  void moveTracers(StageView<Real>& view) {
+    for (int tracer = 0; tracer < features_.tracers; ++tracer) {
+      view.tracer = tracer;
+      for (const KernelId id : {kTracerProfile, kTracerLimits, kTracerUpdate}) launch(id, view);
+    }
+    launch(kFastColumns, view);
   }
 
-  static double massDeparture(const std::vector<ColumnSummary>& columns) {
-    long double sum = 0;
-    for (const ColumnSummary& column : columns) sum += column.massDeparture;
-    return static_cast<double>(sum);
+  Budgets budgets(int firstTracer, int tracers) {
+    StageView<Real> view = view_;
+    view.tracer = firstTracer;
+    view.summedTracers = tracers;
+    launch(kSummary, view);
+    return Budgets(executor_.download(work_.data<ColumnSummary>(), mesh_.owned.cells));
+  }
+
+  void computeSlices(int field, int firstLevel, int levels) {
+    const int pressureLevel = firstLevel - resolution_.grid.levels();
+    StageView<Real> view = view_;
+    view.sampledField = static_cast<int>(fields_[field].field);
+    view.tracer = fields_[field].tracer;
+    view.sampledLevel = firstLevel;
+    view.sampledLevels = levels;
+    view.sampledPressure = pressureLevel < 0 ? 0 : 100 * facts_.pressureLevels.at(pressureLevel);
+    launch(kSample, view);
+  }
+
+  std::vector<float> slices(int field, int firstLevel, int levels) {
+    computeSlices(field, firstLevel, levels);
+    return executor_.download(work_.data<float>(), levels * mesh_.owned.cells);
   }
 
   Executor& executor_;
   Case setup_;
-  std::shared_ptr<const Mesh> mesh_;
+  Features features_;
+  Mesh mesh_;
   double stableStep_;
   Resolution resolution_;
   StateLayout layout_;
+  std::vector<ShownField> fields_;
   WorkloadFacts facts_;
   std::array<const Kernel*, kKernelCount> kernels_;
   MeshTables<Real> tables_;
   Buffer state_;
   Buffer stageState_;
   Buffer work_;
-  Buffer output_;
   Buffer firstFault_;
   StageView<Real> view_;
-  double initialMassDeparture_;
+  Budgets initialBudgets_;
+  std::vector<double> initialTracerMasses_;
   std::vector<std::int64_t> uncheckedSteps_;
 };
 
 }  // namespace
 
-double stableStepSeconds(double shortestDistanceMetres) {
-  // The scheme's limit is a little over 4.2 s a kilometre. On coarse meshes, rotation sets the limit instead.
-  const double limit = std::min(3.6e-3 * shortestDistanceMetres, 1800.0);
+double stableStepSeconds(const Case& setup, double shortestDistanceMetres) {
+  // On coarse meshes rotation sets the limit, rather than sound.
+  const double rotations = std::max(1.0, std::abs(setup.planet.rotation) / Planet().rotation);
+  const double limit = std::min(1e-3 * setup.secondsPerKm * shortestDistanceMetres, 1800 / rotations);
+  if (limit < 10) return 60 / std::ceil(60 / limit);
   constexpr int kSixHours = 21600;
-  for (auto seconds = static_cast<int>(limit); seconds >= 1; --seconds) {
-    if (kSixHours % seconds == 0) return seconds;
-  }
-  return 1 / std::ceil(1 / limit);
+  auto seconds = static_cast<int>(limit);
+  while (kSixHours % seconds != 0) --seconds;
+  return seconds;
 }
 
 template <class Real>
 std::unique_ptr<Workload> makeModel(Executor& executor, const ModelOptions& options) {
   const Packing packing = choosePacking(executor.device(), options.levels, sizeof(Real), options.vectorBytes);
-  requireMemory<Real>(executor, options.nxp, options.levels, packing.stride);
-  return std::make_unique<Model<Real>>(executor, options, packing);
+  requireMemory<Real>(executor, options, packing.stride);
+  Mesh mesh = refinedMesh(options.nxp, options.setup.regions);
+  const Ground ground = groundOf(options.setup, mesh);
+  return std::make_unique<Model<Real>>(executor, options, packing, std::move(mesh), ground);
 }
 
 template std::unique_ptr<Workload> makeModel<float>(Executor&, const ModelOptions&);

@@ -6,10 +6,23 @@
 
 namespace isobar::engine::olam {
 
-template <class P, class Real>
+template <bool Full, class P, class Real>
 ISOBAR_HD P pressureGradientForce(const StageView<Real>& stage, Levels<P> at, const EdgeEntry<Real>& edge) {
-  const P drop = at(stage.forces, pressureOf(edge.cells[0])) - at(stage.forces, pressureOf(edge.cells[1]));
-  return edge.inverseDistance * at(stage.mesh.profiles, kInverseScale) * drop;
+  const MeshView<Real>& mesh = stage.mesh;
+  const auto [from, to] = edge.cells;
+  P drop = at(stage.forces, pressureOf(from)) - at(stage.forces, pressureOf(to));
+  if (Full && stage.water) {
+    const P dry = densityOnEdge(mesh, at, stage.latest, from, to);
+    drop = drop * dry / (dry + Real(0.5) * (at(stage.water, from) + at(stage.water, to)));
+  }
+  if (Full && stage.hasBed) {
+    // With the depth that the pressure stands for, so that a level surface feels no force.
+    const P reference = at(mesh.profiles, kPressure);
+    const P twiceDepth = squareRoot(2 / stage.gravity * (reference + at(stage.forces, pressureOf(from))))
+                         + squareRoot(2 / stage.gravity * (reference + at(stage.forces, pressureOf(to))));
+    drop += Real(0.5) * stage.gravity * (mesh.groundHeights[from] - mesh.groundHeights[to]) * twiceDepth;
+  }
+  return edge.inverseDistance * at(mesh.profiles, kInverseScale) * drop;
 }
 
 /// Advection and Coriolis force, which act on the two cells' Cartesian momentum.
@@ -24,12 +37,42 @@ ISOBAR_HD P projectedCellForce(const StageView<Real>& stage, Levels<P> at, const
   return force.along(edge.normal) / volume;
 }
 
-template <class P, class Real>
+template <bool Full, class P, class Real>
 ISOBAR_HD P normalMomentumTendency(const StageView<Real>& stage, Levels<P> at, int index) {
   const EdgeEntry<Real> edge = stage.mesh.edges[index];
-  return pressureGradientForce(stage, at, edge)  //
-         + projectedCellForce(stage, at, edge)   //
+  return pressureGradientForce<Full>(stage, at, edge)  //
+         + projectedCellForce(stage, at, edge)         //
          + at(stage.damping, index);
+}
+
+/// What a side that terrain closes holds in place of its own momentum: that of the open cells beside it. No mass
+/// crosses it, but the wind's reconstruction and the damping would take a zero there for drag.
+template <class P, class Real>
+ISOBAR_HD P momentumOnClosedEdge(const StageView<Real>& stage, Levels<P> at, int index) {
+  const MeshView<Real>& mesh = stage.mesh;
+  const EdgeEntry<Real> edge = mesh.edges[index];
+  P sum;
+  P count;
+  for (const int cell : edge.cells) {
+    const P isOpen = aboveFloor(mesh, at, mesh.cellFloors[cell], P(1));
+    sum += isOpen * carriedWind(at, stage.carried, cell).along(edge.normal);
+    count += isOpen;
+  }
+  return densityOnEdge(mesh, at, stage.latest, edge.cells[0], edge.cells[1]) * sum / larger(count, P(1));
+}
+
+template <bool Full, class P, class Real>
+ISOBAR_HD P nextNormalMomentum(const StageView<Real>& stage, Levels<P> at, int index) {
+  const P change = stage.tau * normalMomentumTendency<Full>(stage, at, index);
+  const P stepped = at(stage.start.normalMomentum, index) + change;
+  if (!Full || at.first >= stage.mesh.edgeFloors[index]) return stepped;
+  return aboveFloor(stage.mesh, at, stage.mesh.edgeFloors[index], stepped, momentumOnClosedEdge(stage, at, index));
+}
+
+template <class P, class Real>
+ISOBAR_HD P surfaceFriction(const StageView<Real>& stage, Levels<P> at, int index) {
+  const auto [from, to] = stage.mesh.dampingEdges[index].cells;
+  return Real(-0.5) * (at(stage.drag, from) + at(stage.drag, to)) * at(stage.start.normalMomentum, index);
 }
 
 /// Mixes the normal wind between the levels under the lid.

@@ -11,6 +11,23 @@ struct Pair {
   P x, y;
 };
 
+/// East and north at a cell.
+template <class Real>
+struct Compass {
+  Real east[3];
+  Real north[3];
+
+  ISOBAR_HD explicit Compass(const Real (&up)[3]) {
+    const Real cosLatitude = std::sqrt(up[0] * up[0] + up[1] * up[1]);
+    east[0] = cosLatitude > 0 ? -up[1] / cosLatitude : 0;
+    east[1] = cosLatitude > 0 ? up[0] / cosLatitude : 1;
+    east[2] = 0;
+    north[0] = -up[2] * east[1];
+    north[1] = up[2] * east[0];
+    north[2] = cosLatitude;
+  }
+};
+
 template <class P>
 struct Triple {
   P axis[3];
@@ -20,21 +37,29 @@ struct Triple {
   }
 };
 
+/// The wind that the last `winds` kernel rebuilt.
+template <class P, class Real>
+ISOBAR_HD Triple<P> carriedWind(Levels<P> at, const Real* carried, int cell) {
+  return {at(carried, valueOf(cell, 0)), at(carried, valueOf(cell, 1)), at(carried, valueOf(cell, 2))};
+}
+
 /// Mass entering a cell through one side [kg/s].
 template <class P, class Real>
 ISOBAR_HD P inflow(const MeshView<Real>& mesh, Levels<P> at, const Real* momentum, const FluxSide<Real>& side) {
   return at(momentum, side.edge) * (side.inwardLength * at(mesh.sideShapes, side.shape));
 }
 
-/// Horizontal divergence of a field of normal components.
+/// Horizontal divergence of a field of normal components. It ignores terrain: a closed side carries the wind of the
+/// cell beside it, so air that follows a slope has none.
 template <class P, class Real>
 ISOBAR_HD P divergenceOnCell(const MeshView<Real>& mesh, Levels<P> at, const Real* normal, int cell) {
   P sum;
   ISOBAR_UNROLL for (int slot = 0; slot < kSideSlots; ++slot) {
-    if (mesh.usesSlot(cell, slot)) sum += inflow(mesh, at, normal, mesh.fluxSides[cell * kSideSlots + slot]);
+    if (!mesh.usesSlot(cell, slot)) break;
+    const FluxSide<Real>& side = mesh.fluxSides[cell * kSideSlots + slot];
+    sum += side.inwardLength * at(normal, side.edge);
   }
-  const CellEntry<Real>& entry = mesh.cells[cell];
-  return -entry.inverseArea * at(mesh.cellShapes, entry.shape + kInverseVolume) * sum;
+  return -mesh.cells[cell].inverseArea * at(mesh.sideShapes, 0) * at(mesh.cellShapes, kInverseVolume) * sum;
 }
 
 template <class P, class Real>
@@ -55,7 +80,7 @@ ISOBAR_HD P vorticityOnCorner(const MeshView<Real>& mesh, Levels<P> at, const St
 }
 
 /// The Laplacian times the mean cell area, on cells (Arms = kSideSlots) or on corners (Arms = 3).
-template <int Arms, class P, class Real>
+template <int Arms, bool Full = false, class P, class Real>
 ISOBAR_HD P laplacian(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int item) {
   const Link<Real>* links = (Arms == 3 ? mesh.cornerLinks : mesh.cellLinks) + item * Arms;
   const P centre = at(field, item);
@@ -63,20 +88,26 @@ ISOBAR_HD P laplacian(const MeshView<Real>& mesh, Levels<P> at, const Real* fiel
   ISOBAR_UNROLL for (int arm = 0; arm < Arms; ++arm) {
     if (!mesh.usesSlot(item, arm)) break;
     const Link<Real> link = links[arm];
-    sum += link.weight * (at(field, link.neighbour) - centre);
+    P difference = at(field, link.neighbour) - centre;
+    if constexpr (Full)
+      difference = aboveFloor(mesh, at, (Arms == 3 ? mesh.cornerSideFloors : mesh.cellSideFloors)[item * Arms + arm],
+                              difference);
+    sum += link.weight * difference;
   }
   return sum;
 }
 
-/// The gradient along the east and north axes of the cell's stereographic plane.
-template <class P, class Real>
-ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const Real* carried, int cell, int scalar) {
-  const P centre = at(carried, valueOf(cell, scalar));
+/// The gradient along the east and north axes of the cell's stereographic plane, of the first of each cell's
+/// `Columns`. Closed sides add nothing.
+template <int Columns, bool Full = false, class P, class Real>
+ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int cell) {
+  const P centre = at(field, cell * Columns);
   Pair<P> gradient;
   ISOBAR_UNROLL for (int slot = 0; slot < kSideSlots; ++slot) {
     if (!mesh.usesSlot(cell, slot)) break;
     const GradientSide<Real> side = mesh.gradientSides[cell * kSideSlots + slot];
-    const P difference = at(carried, valueOf(side.neighbour, scalar)) - centre;
+    P difference = at(field, side.neighbour * Columns) - centre;
+    if constexpr (Full) difference = aboveFloor(mesh, at, mesh.cellSideFloors[cell * kSideSlots + slot], difference);
     gradient.x += side.weight[0] * difference;
     gradient.y += side.weight[1] * difference;
   }
@@ -105,22 +136,31 @@ struct FaceValues {
   }
 };
 
-template <class P, class Real>
-ISOBAR_HD FaceValues<P> valuesOnTop(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int column) {
-  const P here = at(field, column);
-  const P above = at.above(field, column);
+/// On each level's top, or with `Shift` = -1 its bottom. The lowest open level has a straight line.
+template <bool Full = false, int Shift = 0, class P, class Real>
+ISOBAR_HD FaceValues<P> valuesOnTop(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int column,
+                                    int floor = 0) {
+  const P here = at.template shifted<Shift>(field, column);
+  const P above = at.template shifted<Shift + 1>(field, column);
   const P across = above - here;
-  return {here + at(mesh.profiles, kRisingFromBelow) * (here - at.below(field, column))
-              + at(mesh.profiles, kRisingFromAbove) * across,
-          above + at(mesh.profiles, kSinkingFromBelow) * across
-              + at(mesh.profiles, kSinkingFromAbove) * (at.template shifted<2>(field, column) - above)};
+  P beneath = here - at.template shifted<Shift - 1>(field, column);
+  if constexpr (Full) beneath = aboveFloor(mesh, at, floor + 1 - Shift, beneath, across);
+  return {here + at.template shifted<Shift>(mesh.profiles, kRisingFromBelow) * beneath
+              + at.template shifted<Shift>(mesh.profiles, kRisingFromAbove) * across,
+          above + at.template shifted<Shift>(mesh.profiles, kSinkingFromBelow) * across
+              + at.template shifted<Shift>(mesh.profiles, kSinkingFromAbove)
+                    * (at.template shifted<Shift + 2>(field, column) - above)};
+}
+
+/// A density's value on each level's top face.
+template <class P, class Real>
+ISOBAR_HD P onTop(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int item) {
+  return at(mesh.profiles, kLowerShare) * at(field, item) + at(mesh.profiles, kUpperShare) * at.above(field, item);
 }
 
 template <class P, class Real>
 ISOBAR_HD P verticalWindOnTop(const MeshView<Real>& mesh, Levels<P> at, const State<Real>& state, int cell) {
-  const P density = at(mesh.profiles, kFaceDensity) + at(mesh.profiles, kLowerShare) * at(state.density, cell)
-                    + at(mesh.profiles, kUpperShare) * at.above(state.density, cell);
-  return at(state.verticalMomentum, cell) / density;
+  return at(state.verticalMomentum, cell) / (at(mesh.profiles, kFaceDensity) + onTop(mesh, at, state.density, cell));
 }
 
 template <class P, class Real>

@@ -10,10 +10,11 @@ struct Planet {
   double gasConstant = 287;
   double heatCapacity = 1004.5;  ///< At constant pressure.
   double standardPressure = 1e5;
+  bool isDeep = true;  ///< Otherwise lengths and gravity are the same at every height.
 
   double gamma() const { return heatCapacity / (heatCapacity - gasConstant); }
   /// How much longer a horizontal line is at this height than at the ground.
-  double scaleAt(double height) const { return 1 + height / radius; }
+  double scaleAt(double height) const { return isDeep ? 1 + height / radius : 1; }
   double gravityAt(double height) const { return gravity / (scaleAt(height) * scaleAt(height)); }
 };
 

@@ -43,7 +43,7 @@ class TableBuilder {
   VerticalTables build() && {
     for (int k = 0; k < stride_; ++k) {
       // Where there is no air or no face, whatever is divided by is 1.
-      for (const Profile divisor : {kDensity, kHeat, kFaceDensity, kFloorDensity}) profile(divisor, k) = 1;
+      for (const Profile divisor : {kDensity, kHeat, kFaceDensity, kFloorDensity, kThickness}) profile(divisor, k) = 1;
       shape(kVolume, k) = 1;
     }
     for (int level = 0; level < grid_.levels(); ++level) addLevel(level);
@@ -55,7 +55,7 @@ class TableBuilder {
   double& profile(Profile column, int level) { return tables_.profiles[column * stride_ + level]; }
   double& shape(CellShape column, int level) { return tables_.cellShapes[column * stride_ + level]; }
   double ramp(double height) const {
-    return std::max(0.0, (height - setup_.spongeBase) / (grid_.lid() - setup_.spongeBase));
+    return height > setup_.spongeBase ? (height - setup_.spongeBase) / (grid_.lid() - setup_.spongeBase) : 0;
   }
 
   void addLevel(int k) {
@@ -64,6 +64,10 @@ class TableBuilder {
     profile(kHeat, k) = reference_[k].heat;
     profile(kPressure, k) = reference_[k].pressure;
     profile(kInverseScale, k) = 1 / scale;
+    profile(kLevelNumber, k) = k + 1;
+    profile(kHeight, k) = grid_.centre(k);
+    profile(kThickness, k) = grid_.thickness(k);
+    profile(kGeopotential, k) = setup_.planet.gravity * grid_.centre(k) / scale;
     profile(kLidRamp, k) = ramp(grid_.centre(k));
     shape(kVolume, k) = scale * scale * grid_.thickness(k);
     shape(kInverseVolume, k) = 1 / shape(kVolume, k);

@@ -9,13 +9,14 @@ namespace isobar::engine::olam {
 inline constexpr int kFewestLevels = 10;
 inline constexpr int kMaxLevels = 256;
 
-/// Flat levels, in metres. Face k is the top of level k; the ground is the bottom of level 0.
+/// Flat levels, in metres. Face k is the top of level k; sea level is the bottom of level 0.
 class VerticalGrid {
  public:
-  /// DCMIP's stretching, which makes the lowest levels the thinnest.
-  VerticalGrid(int levels, double lid) {
+  /// The stretching is DCMIP's, which makes the lowest levels the thinnest.
+  VerticalGrid(int levels, double lid, bool isStretched = true) {
     for (int n = 0; n <= levels; ++n) {
-      interfaces_.push_back(lid * (std::sqrt(1 + 15.0 * n * n / (levels * levels)) - 1) / 3);
+      interfaces_.push_back(isStretched ? lid * (std::sqrt(1 + 15.0 * n * n / (levels * levels)) - 1) / 3
+                                        : lid * n / levels);
     }
   }
 

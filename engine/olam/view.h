@@ -29,7 +29,9 @@ struct Levels {
   template <int Steps>
   ISOBAR_HD P shifted(const Real* field, int item) const {
     const Real* here = field + offset(item);
-    if constexpr (Steps < 0) {
+    if constexpr (Steps == 0) {
+      return P::load(here);
+    } else if constexpr (Steps < 0) {
       return P::template window<P::kSize + Steps>(first > 0 ? P::load(here - P::kSize) : P(), P::load(here));
     } else {
       return P::template window<Steps>(P::load(here), first + P::kSize < stride ? P::load(here + P::kSize) : P());
@@ -61,6 +63,10 @@ enum Profile : int {
   kLidRamp,
   kMixingBelow,  // Rates of vertical mixing under the lid, times density.
   kMixingAbove,
+  kLevelNumber,  // From 1; 0 in the padding.
+  kHeight,
+  kThickness,
+  kGeopotential,
   kProfileCount
 };
 
@@ -152,6 +158,13 @@ struct MeshView {
   const Real* cellShapes;
   const Real* sideShapes;  ///< Open area for a unit of the side's length.
 
+  // A floor is the lowest level that terrain leaves open. Only the full core's steps read these.
+  const Real* groundHeights;
+  const std::uint8_t* cellFloors;
+  const std::uint8_t* edgeFloors;
+  const std::uint8_t* cellSideFloors;    ///< Of the edge in each of a cell's slots,
+  const std::uint8_t* cornerSideFloors;  ///< and in each of a corner's three.
+
   /// For loops over kSideSlots: the first six need no test, so they unroll with their loads in flight together.
   ISOBAR_HD bool usesSlot(int cell, int slot) const { return slot < 6 || sideCounts[cell] > 6; }
 };
@@ -163,7 +176,13 @@ struct State {
   Real* heat;              ///< Density times potential temperature, likewise [K kg m^-3].
   Real* verticalMomentum;  ///< On each level's top face [kg m^-2 s^-1].
   Real* normalMomentum;    ///< On edges.
+  Real* tracers;           ///< Mixing ratios, one whole field after another.
+  Real* fallenRain;        ///< One value a cell [kg m^-2],
+  Real* rainRate;          ///< and what the last step added, a second.
 };
+
+/// In moist air, the first tracers. Heat then holds theta (1 + r_v Rv/R), which leaves the equation of state as it is.
+enum Water : int { kVapour, kCloud, kRain, kWaterKinds };
 
 /// The scalars that the flow carries: three Earth-Cartesian wind components, then potential temperature.
 inline constexpr int kCarried = 4;
@@ -181,6 +200,13 @@ ISOBAR_HD int slopeOf(int cell, int scalar, int axis) { return cell * kCarriedCo
 inline constexpr int kForceColumns = 4;
 ISOBAR_HD int forceOf(int cell, int axis) { return cell * kForceColumns + axis; }
 ISOBAR_HD int pressureOf(int cell) { return cell * kForceColumns + 3; }
+
+/// `value` from the floor up, and `closed` beneath it.
+template <class P, class Real>
+ISOBAR_HD P aboveFloor(const MeshView<Real>& mesh, Levels<P> at, int floor, const P& value, const P& closed = P()) {
+  return at.first >= floor ? value
+                           : wherePositive(at(mesh.profiles, kLevelNumber) - static_cast<Real>(floor), value, closed);
+}
 
 /// The argument of every kernel of the model.
 template <class Real>
@@ -210,12 +236,28 @@ struct StageView {
   unsigned long long* firstFault;  ///< See fault.h.
   unsigned stageNumber;
 
-  // For the diagnostic kernels.
+  // What the physics finds at the start of a step, and the full core then applies. Each is null where there is none.
+  Real* heating;  ///< Rate of change of heat.
+  Real* drag;     ///< Rate of decay of the wind [1/s].
+  Real* water;    ///< Density of vapour, cloud and rain together.
+  bool hasBed;    ///< Shallow water over ground that is not level.
+
   Real gasConstant;
-  Real surfaceHeightTerm;  ///< g z / R at the lowest level [K].
+  Real gravity;  ///< At sea level.
+  Real standardPressure;
+  std::size_t cellValues;  ///< The length of one field.
+  int tracer;              ///< The one being moved, summed or sampled.
+
+  // For the diagnostic kernels.
+  int summedTracers;
   int sampledField;
   int sampledLevel;
+  int sampledLevels;
+  Real sampledPressure;  ///< In place of the levels, if it is above zero.
   void* output;
+
+  ISOBAR_HD Real* tracerField(int index) const { return start.tracers + index * cellValues; }
+  ISOBAR_HD bool isShallowWater() const { return mesh.levels == 1; }
 };
 
 }  // namespace isobar::engine::olam
