@@ -35,7 +35,7 @@ class Shapes : public tests::BackendTest {};
 ON_EVERY_BACKEND(Shapes);
 
 TEST_P(Shapes, AnImpossibleOneIsRefusedAndChangesNothing) {
-  tests::ModelRun<float> run(device(), {tests::builtInCase("steady-jet"), 4, 30});
+  tests::ModelRun<float> run(device(), {olam::loadCase("steady-jet"), 4, 30});
   Kernel& kernel = run.executor->kernel("columnSolve");
   const BlockShape before = kernel.shape;
   const auto refusal = [&](const BlockShape& shape) { return [&, shape] { run.executor->setShape(kernel, shape); }; };

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "engine/core/error.h"
-#include "engine/olam/diagnostics.h"
+#include "engine/olam/jet.h"
 #include "tests/support/backends.h"
 #include "tests/support/model_run.h"
 #include "tests/support/scratch.h"
@@ -11,13 +11,27 @@
 namespace isobar::engine::olam {
 namespace {
 
-using tests::builtInCase;
 using tests::ModelRun;
 
 class Model : public tests::BackendTest {};
 ON_EVERY_BACKEND(Model);
 
-ModelOptions wave(int nxp, int levels) { return {builtInCase("baroclinic-wave"), nxp, levels}; }
+ModelOptions wave(int nxp, int levels) { return {loadCase("baroclinic-wave"), nxp, levels}; }
+
+/// Terrain, refinement, forcing, water and a tracer together, so that every kernel runs in its full build.
+ModelOptions everything(int nxp, int levels) {
+  return {tests::caseWith("moist-baroclinic-wave", R"toml(
+            [terrain]
+            height = "3000 * exp(-(r / 0.4)^2)"
+            [physics]
+            held_suarez = true
+            [[refine]]
+            latitude = 40
+            longitude = 40
+            radius_km = 1500
+            halvings = 1)toml"),
+          nxp, levels, 600};
+}
 
 double sumOfSquares(const std::vector<double>& a, const std::vector<double>& b = {}) {
   double sum = 0;
@@ -39,10 +53,15 @@ void expectAgreement(const Device& device, ModelOptions options, double toleranc
   std::printf("fp%zu, %d levels: density %.1e, heat %.1e, momentum %.1e (its vertical part alone %.1e)\n",
               8 * sizeof(Real), options.levels, density, heat, momentum, std::sqrt(error(2) / sumOfSquares(serial[2])));
   EXPECT_LT(std::max({density, heat, momentum}), tolerance);
+  // Cloud and rain are small differences of vapour, so they are measured against it.
+  for (int v = 4; v < std::ssize(ours); ++v)
+    EXPECT_LE(std::sqrt(error(v)), tolerance * std::sqrt(sumOfSquares(serial[v]) + sumOfSquares(serial[4])))
+        << "variable " << v;
 }
 
 TEST_P(Model, AgreesWithTheSerialBackEnd) {
-  for (const ModelOptions& options : {wave(33, 30), wave(8, 11), wave(6, 67)}) {
+  for (const ModelOptions& options :
+       {wave(33, 30), wave(8, 11), wave(6, 67), everything(8, 21), ModelOptions{loadCase("williamson-5"), 12}}) {
     expectAgreement<double>(device(), options, 1e-12);
     expectAgreement<float>(device(), options, 1e-5);
   }
@@ -58,10 +77,10 @@ TEST(ModelOnCpu, EveryVectorWidthAgrees) {
 }
 
 template <class Real>
-void expectShapesChangeNoBit(const Device& device, int levels) {
-  const auto expected = ModelRun<Real>(device, wave(7, levels)).steps(20).variables();
-  std::mt19937 random(levels);
-  ModelRun<Real> run(device, wave(7, levels));
+void expectShapesChangeNoBit(const Device& device, const ModelOptions& options) {
+  const auto expected = ModelRun<Real>(device, options).steps(20).variables();
+  std::mt19937 random(options.levels);
+  ModelRun<Real> run(device, options);
   for (int step = 0; step < 20; ++step) {
     for (const Kernel& kernel : run.executor->kernels()) {
       if (!kernel.spec.tunable) continue;
@@ -82,9 +101,10 @@ void expectShapesChangeNoBit(const Device& device, int levels) {
 }
 
 TEST_P(Model, BlockShapeChangesNoBit) {
-  expectShapesChangeNoBit<float>(device(), 30);
-  expectShapesChangeNoBit<float>(device(), 21);
-  expectShapesChangeNoBit<double>(device(), 37);
+  expectShapesChangeNoBit<float>(device(), wave(7, 30));
+  expectShapesChangeNoBit<float>(device(), everything(7, 21));
+  expectShapesChangeNoBit<double>(device(), wave(7, 37));
+  expectShapesChangeNoBit<double>(device(), {loadCase("williamson-2"), 9});
 }
 
 TEST_P(Model, ConservesMass) {
@@ -103,8 +123,8 @@ TEST_P(Model, MassDriftSeesAddedMass) {
 
 /// The air is isothermal while the reference column is not, so the departures are large and must balance exactly.
 TEST_P(Model, ARestingAtmosphereStaysAtRest) {
-  ModelOptions options{builtInCase("steady-jet"), 8, 30};
-  options.setup.layerAt = [](double) { return [](Vector3) { return Air{250, 0}; }; };
+  const ModelOptions options{
+      parseCase("[initial]\ntemperature = 250\nreference_temperature = '300 - z / 400'\nsteady = true", "rest"), 8, 30};
   ModelRun<double> exact(device(), options);
   EXPECT_LT(exact.days(2).metric("max_w"), 1e-9);
   EXPECT_LT(tests::metricOf(exact.model->finalMetrics(), "l2_error"), 1e-10);  // m/s
@@ -115,7 +135,7 @@ TEST_P(Model, ARestingAtmosphereStaysAtRest) {
 
 TEST_P(Model, TheSteadyJetConvergesAtSecondOrder) {
   const auto error = [](int nxp, int levels) {
-    ModelRun<float> run(device(), {builtInCase("steady-jet"), nxp, levels});
+    ModelRun<float> run(device(), {loadCase("steady-jet"), nxp, levels});
     return tests::metricOf(run.days(1).model->finalMetrics(), "l2_error");
   };
   const double order = std::log2(error(12, 16) / error(24, 32));
@@ -131,14 +151,15 @@ TEST_P(Model, TheBaroclinicWaveDeepensAsInTheFortranModel) {
 }
 
 TEST_P(Model, FieldsShowTheAnalyticJet) {
-  ModelRun<float> run(device(), {builtInCase("steady-jet"), 24, 30});
+  ModelRun<float> run(device(), {loadCase("steady-jet"), 24, 30});
   const WorkloadFacts& facts = run.model->facts();
   constexpr int kLevel = 9;
-  const Layer layer = builtInCase("steady-jet").layerAt(facts.levelHeights[kLevel]);
-  const auto field = [&](Field which) { return run.model->sample(static_cast<int>(which), kLevel); };
-  const auto temperature = field(Field::Temperature), theta = field(Field::PotentialTemperature);
-  const auto pressure = field(Field::Pressure), surface = field(Field::SurfacePressure);
-  const auto u = field(Field::ZonalWind), v = field(Field::MeridionalWind), vorticity = field(Field::Vorticity);
+  const JetLayer jet(Planet(), facts.levelHeights[kLevel]);
+  const auto layer = [&](Vector3 place) { return jet.at(std::hypot(place.x, place.y)); };
+  const auto field = [&](const char* name) { return run.field(name, kLevel); };
+  const auto temperature = field("temperature"), theta = field("potential_temperature");
+  const auto pressure = field("pressure"), surface = run.field("surface_pressure");
+  const auto u = field("zonal_wind"), v = field("meridional_wind"), vorticity = field("vorticity");
   const Mesh mesh = icosahedralMesh(24);
   for (int cell = 0; cell < mesh.owned.cells; ++cell) {
     const Vector3 place = mesh.cells[cell].centre;
@@ -156,12 +177,49 @@ TEST_P(Model, FieldsShowTheAnalyticJet) {
   }
 }
 
-TEST(Cases, TheJetHasItsPublishedValues) {
-  const Air air = builtInCase("steady-jet").layerAt(5000)(pointAt(45, 0));
-  EXPECT_NEAR(air.zonalWind, 20.7447, 1e-4);
-  EXPECT_NEAR(air.temperature, 253.1689, 1e-4);
-  const auto wind = [](const char* name) { return builtInCase(name).layerAt(0)(pointAt(40, 20)).zonalWind; };
-  EXPECT_NEAR(wind("baroclinic-wave") - wind("steady-jet"), 1, 1e-12);
+TEST_P(Model, PressureLevelsOfIsothermalAirLieWhereTheyShould) {
+  ModelRun<float> run(
+      device(),
+      {parseCase("[planet]\ndeep = false\n[terrain]\nheight = '3000 * max(0, sin(lat))'\n[initial]\ntemperature = 250",
+                 "still"),
+       8, 60});
+  const WorkloadFacts& facts = run.facts();
+  const auto ground = run.field("terrain"), surface = run.field("surface_pressure");
+  constexpr double kScaleHeight = 287 * 250 / 9.80616;
+  for (int index = 0; facts.pressureLevels[index] >= 200; ++index) {
+    const double exact = kScaleHeight * std::log(1000 / facts.pressureLevels[index]);
+    const auto height = run.field("height", 60 + index), theta = run.field("potential_temperature", 60 + index);
+    for (std::size_t cell = 0; cell < run.cells(); ++cell) {
+      ASSERT_NEAR(surface[cell], 1000 * std::exp(-ground[cell] / kScaleHeight), 0.1);
+      if (std::abs(ground[cell] - exact) < 2) continue;
+      ASSERT_EQ(std::isnan(height[cell]), ground[cell] > exact);
+      if (ground[cell] > exact) continue;
+      ASSERT_NEAR(height[cell], exact, 1e-3 * exact);
+      if (exact > ground[cell] + 500) {
+        ASSERT_NEAR(theta[cell], 250 * std::pow(1000 / facts.pressureLevels[index], 287 / 1004.5), 0.2);
+      }
+    }
+  }
+}
+
+TEST_P(Model, AVolumeIsItsSlicesAndAPointIsOneOfTheirValues) {
+  ModelRun<float> run(device(), everything(5, 13));
+  run.steps(5);
+  for (int field = 0; field < std::ssize(run.facts().fields); ++field) {
+    const std::vector<float> volume = run.model->sampleVolume(field);
+    const std::vector<float> slices = run.model->Workload::sampleVolume(field);
+    ASSERT_EQ(volume.size(), slices.size());
+    EXPECT_EQ(std::memcmp(volume.data(), slices.data(), sizeof(float) * volume.size()), 0) << field;
+    EXPECT_EQ(run.model->sampleAt(field, static_cast<int>(run.facts().levelCount(field)) - 1, run.cells() - 1),
+              volume.back());
+  }
+}
+
+TEST_P(Model, KeepsItsEnergyWhileAStormGrows) {
+  ModelRun<double> run(device(), wave(10, 20));
+  const double first = run.metric("energy");
+  EXPECT_NEAR(first / run.metric("mass"), 1004.5 * 255, 0.05 * 1004.5 * 255);  // The mean enthalpy.
+  EXPECT_NEAR(run.days(3).metric("energy") / first, 1, 1e-4);
 }
 
 TEST_P(Model, ABlowUpNamesTheStepTheVariableAndThePlace) {

@@ -29,7 +29,7 @@ struct Bench {
   explicit Bench(int nxp, int levels = kLevels)
       : mesh(icosahedralMesh(nxp)),
         resolution{VerticalGrid(levels, setup.lid), levels, 1},
-        tables(*executor, mesh, setup, resolution),
+        tables(*executor, mesh, setup, resolution, groundOf(setup, mesh)),
         zeros(mesh.cells.size() * levels) {}
 
   template <class Item, class Value>
@@ -47,7 +47,7 @@ struct Bench {
 
   const MeshView<double>& view() const { return tables.view(); }
 
-  Case setup = tests::builtInCase("steady-jet");
+  Case setup = olam::loadCase("steady-jet");
   double radius = setup.planet.radius;
   std::unique_ptr<Executor> executor = Executor::create(chooseDevice("serial"));
   Mesh mesh;
@@ -135,7 +135,7 @@ TEST(Operators, GradientAndSideValuesAreSecondOrder) {
     for (int cell = 0; cell < b.mesh.owned.cells; ++cell)
       field[valueOf(cell, 0) * kLevels] = harmonic(b.mesh.cells[cell].centre);
     for (int cell = 0; cell < b.mesh.owned.cells; ++cell) {
-      const Pair<P> gradient = gradientOnCell(b.view(), kLowest, field.data(), cell, 0);
+      const Pair<P> gradient = gradientOnCell<kCarriedColumns>(b.view(), kLowest, field.data(), cell);
       kLowest.store(field.data(), slopeOf(cell, 0, 0), gradient.x);
       kLowest.store(field.data(), slopeOf(cell, 0, 1), gradient.y);
     }

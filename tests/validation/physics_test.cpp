@@ -18,7 +18,7 @@ struct FortranLow {
 
 template <class Real>
 void expectTheSameStorm(const FortranLow& low) {
-  tests::ModelRun<Real> run(chooseDevice("auto"), {tests::builtInCase("baroclinic-wave"), low.nxp, 30});
+  tests::ModelRun<Real> run(chooseDevice("auto"), {olam::loadCase("baroclinic-wave"), low.nxp, 30});
   const double pressure = run.days(10).metric("min_surface_pressure_hpa");
   const double latitude = run.metric("low_latitude");
   const double longitude = run.metric("low_longitude");
@@ -43,7 +43,7 @@ TEST(BaroclinicWave, Nxp66Fp64) { expectTheSameStorm<double>(kNxp66); }
 TEST(Soak, TheChosenStepIsStableForSixtyDays) {
   for (const auto& [nxp, levels] :
        {std::pair{2, 30}, {6, kFewestLevels}, {14, kFewestLevels}, {14, 120}, {28, kFewestLevels}, {28, 30}}) {
-    tests::ModelRun<float> run(chooseDevice("auto"), {tests::builtInCase("baroclinic-wave"), nxp, levels});
+    tests::ModelRun<float> run(chooseDevice("auto"), {olam::loadCase("baroclinic-wave"), nxp, levels});
     EXPECT_LT(run.days(60).metric("max_w"), 1) << "NXP " << nxp << ", " << levels << " levels";
     EXPECT_LT(run.metric("mass_drift"), 1e-6);
   }
