@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "engine/core/error.h"
 #include "engine/olam/olam.h"
 #include "engine/olam/site.h"
 #include "tests/support/backends.h"

@@ -178,11 +178,11 @@ TEST_P(Model, FieldsShowTheAnalyticJet) {
 }
 
 TEST_P(Model, PressureLevelsOfIsothermalAirLieWhereTheyShould) {
-  ModelRun<float> run(
-      device(),
-      {parseCase("[planet]\ndeep = false\n[terrain]\nheight = '3000 * max(0, sin(lat))'\n[initial]\ntemperature = 250",
-                 "still"),
-       8, 60});
+  ModelRun<float> run(device(),
+                      {parseCase("[planet]\ndeep = false\n[vertical]\nstretched = false\nlid = "
+                                 "20000\n[terrain]\nheight = '3000 * max(0, sin(lat))'\n[initial]\ntemperature = 250",
+                                 "still"),
+                       8, 60});
   const WorkloadFacts& facts = run.facts();
   const auto ground = run.field("terrain"), surface = run.field("surface_pressure");
   constexpr double kScaleHeight = 287 * 250 / 9.80616;

@@ -114,8 +114,16 @@ TEST(TracerFormulas, KeepBoundsAndMassAtAnyVerticalCourantNumber) {
 
 template <class Real>
 void expectWaterConserved(const Device& device, double tolerance) {
-  ModelRun<Real> run(
-      device, {tests::caseWith("moist-baroclinic-wave", "[terrain]\nheight = '3000 * exp(-(r / 0.3)^2)'"), 10, 20});
+  const Case setup = parseCase(R"toml(
+    [terrain]
+    height = "3000 * exp(-(r / 0.3)^2)"
+    [initial]
+    centre = [40, 20]
+    temperature = "jet_temperature"
+    wind = "jet_wind"
+    humidity = "p > 300 ? 3.7 / p * exp(17.27 * (jet_temperature - 278) / (jet_temperature - 41)) : 0")toml",
+                               "humid");
+  ModelRun<Real> run(device, {setup, 10, 20});
   run.days(3);
   EXPECT_GT(rangeOf(run.field("fallen_rain")).second, 1);
   for (const char* kind : {"vapour", "cloud", "rain"}) EXPECT_GE(rangeOf(run.volume(kind)).first, 0) << kind;

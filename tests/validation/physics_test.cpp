@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/olam/vertical_grid.h"
 #include "tests/support/model_run.h"
 
 namespace isobar::engine::olam {
