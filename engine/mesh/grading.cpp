@@ -9,18 +9,22 @@ namespace isobar::engine {
 namespace {
 
 constexpr int kRegular = 6;
-constexpr int kMarginRows = 3;
-constexpr int kPatchRows = 2;
-constexpr int kRounds = 6;
-constexpr int kRepairRounds = 20;
-constexpr int kBandSweeps = 30;
+constexpr int kMarginRows = 3;  // Of constant spacing on each side of the slope, which move with it.
+constexpr int kPatchRows = 2;   // Around an edit, which move to judge it.
+constexpr int kBandSweeps = 40;
 constexpr int kTrialSweeps = 8;
-constexpr double kDefectEnergy = 0.1;
-constexpr double kLeastGain = 0.01;
-constexpr double kWidestCosine = 0.2;
-constexpr double kShortestLength = 0.8;
 
-/// What it costs for a vertex to have so many neighbours.
+constexpr int kRounds = 8;
+constexpr double kDefectEnergy = 0.25;
+constexpr double kLeastGain = 0.02;
+
+constexpr int kRepairRounds = 10;
+constexpr int kRepairDefects = 4;  // What a repair may add. Other edits add none.
+// No angle passes 78.5 degrees, so every edge of the dual is at least a fifth of the distance across it.
+constexpr double kWidestCosine = 0.2;
+constexpr double kShortestLength = 0.8;  // Of the finest spacing.
+
+/// A pentagon or a heptagon is one defect. Anything worse costs more than any gain in shape.
 int defectsOf(int neighbours) {
   const int excess = std::abs(neighbours - kRegular);
   return excess <= 1 ? excess : 20 * excess * excess;
@@ -69,34 +73,38 @@ std::vector<Edit> editsAt(const RingMesh& mesh, int vertex) {
   return edits;
 }
 
+/// Rows of fine cells can end only at pentagons and heptagons. This search walks those, one edit at a time, to where
+/// they strain the mesh least, and cancels the ones that are not needed.
 class Grading {
  public:
-  Grading(RingMesh& mesh, const Spacing& spacing) : mesh_(mesh), spacing_(spacing) {}
-
-  bool run() {
-    std::vector<int> graded;
+  Grading(RingMesh& mesh, const Spacing& spacing) : mesh_(mesh), spacing_(spacing), isSettled_(mesh.size()) {
+    std::vector<int> sloping;
     for (int vertex = 0; vertex < mesh_.size(); ++vertex) {
-      const double spacing = mesh_.vertices[vertex].spacing = spacing_.at(mesh_.position(vertex));
-      const int halvings = static_cast<int>(std::lround(std::log2(spacing_.after(0) / spacing)));
-      if (spacing != spacing_.after(halvings)) graded.push_back(vertex);
+      respace(vertex);
+      if (!spacing_.isLevel(mesh_.vertices[vertex].spacing)) sloping.push_back(vertex);
     }
-    band_ = mesh_.around(graded, kMarginRows);
-    std::ranges::sort(band_);
-    isSettled_.resize(mesh_.size());
+    band_ = mesh_.around(sloping, kMarginRows);
     relaxBand();
+  }
+
+  void spreadDefects() {
     for (int round = 0; round < kRounds; ++round) {
       for (const int vertex : std::vector(band_)) {
         if (!isSettled_[vertex] && mesh_.ring(vertex).size() != kRegular) improve(vertex, 0);
       }
       relaxBand();
     }
+  }
+
+  /// Searches more widely around each fault. Returns whether none is left.
+  bool repair() {
     for (int round = 0; round < kRepairRounds; ++round) {
-      std::vector<int> faulty;
-      std::ranges::copy_if(band_, std::back_inserter(faulty), [&](int vertex) { return isFaulty(vertex); });
+      std::vector<int> faulty = mesh_.around(band_, 1);
+      std::erase_if(faulty, [&](int vertex) { return !isFaulty(vertex); });
       if (faulty.empty()) return true;
       for (const int vertex : faulty) {
         for (const int near : mesh_.around({vertex}, 1)) {
-          if (isFaulty(vertex)) improve(near, 4);
+          if (isFaulty(vertex)) improve(near, kRepairDefects);
         }
       }
       relaxBand();
@@ -105,6 +113,7 @@ class Grading {
   }
 
  private:
+  void respace(int vertex) { mesh_.vertices[vertex].spacing = spacing_.at(mesh_.position(vertex)); }
   bool isRemoved(int vertex) const { return mesh_.ring(vertex).size() == 0; }
 
   bool isFaulty(int vertex) const {
@@ -123,14 +132,15 @@ class Grading {
 
   void relaxBand() {
     std::erase_if(band_, [&](int vertex) { return isRemoved(vertex); });
-    for (const int vertex : band_) mesh_.vertices[vertex].spacing = spacing_.at(mesh_.position(vertex));
+    std::ranges::sort(band_);
+    band_.erase(std::unique(band_.begin(), band_.end()), band_.end());
+    for (const int vertex : band_) respace(vertex);
     relaxation_.relax(mesh_, band_, kBandSweeps);
   }
 
   /// Makes the edit and relaxes the patch around it. Returns the patch's energy.
   double apply(const Edit& edit, std::vector<int> patch) {
     const int vertex = patch.front();
-    const auto respace = [&](int moved) { mesh_.vertices[moved].spacing = spacing_.at(mesh_.position(moved)); };
     switch (edit.kind) {
       case Edit::Kind::flip:
         mesh_.flip(vertex, edit.place);
@@ -173,6 +183,7 @@ class Grading {
     }
     if (!best) return;
     apply(*best, patch);
+    band_.insert(band_.end(), patch.begin(), patch.end());
     if (mesh_.size() > size) band_.push_back(size);
     isSettled_.resize(mesh_.size());
     for (const int member : patch) isSettled_[member] = false;
@@ -182,12 +193,16 @@ class Grading {
   const Spacing& spacing_;
   double finest_ = spacing_.after(spacing_.mostHalvings());
   Relaxation relaxation_{finest_};
-  std::vector<int> band_;
-  std::vector<bool> isSettled_;
+  std::vector<int> band_;        // The vertices that may move.
+  std::vector<bool> isSettled_;  // No edit helped there, and none has been made nearby since.
 };
 
 }  // namespace
 
-bool grade(RingMesh& mesh, const Spacing& spacing) { return Grading(mesh, spacing).run(); }
+bool grade(RingMesh& mesh, const Spacing& spacing) {
+  Grading grading(mesh, spacing);
+  grading.spreadDefects();
+  return grading.repair();
+}
 
 }  // namespace isobar::engine

@@ -9,8 +9,17 @@
 namespace isobar::engine {
 namespace {
 
-constexpr double kGrowth = 0.15;
+// The spacing grows by this part of itself with each row, so a halving takes six rows.
+constexpr double kGrowth = 0.12;
+// An edge is split where the spacing wanted is under this many times its halves' length. The cells too many on one
+// side of that line then make up for those too few on the other, and grading has only to move them.
 constexpr double kSplitBelow = 1.4;
+// Grading is a search, which could be left with a fault. A slightly steeper slope gives it a fresh start.
+constexpr int kAttempts = 8;
+constexpr double kGrowthStep = 0.005;
+// The estimate allows for the base mesh's uneven density, and for the whole rows of a small region.
+constexpr double kSpareShare = 1.1;
+constexpr int kSpareCells = 40;
 
 void check(std::span<const RefinedRegion> regions) {
   for (const RefinedRegion& region : regions) {
@@ -23,27 +32,6 @@ void check(std::span<const RefinedRegion> regions) {
   }
 }
 
-/// Halfway to a neighbour on a parabola fitted to the vertex's ring: the modified butterfly rule of Zorin, Schroeder
-/// and Sweldens. The straight midpoint would leave a crease in the fine mesh along every coarse edge.
-Vector3 halfwayTo(const RingMesh& mesh, int vertex, int neighbour) {
-  static const auto weights = [] {
-    std::array<std::array<double, Ring::kCapacity>, Ring::kCapacity + 1> table{};
-    for (int count = 1; count <= Ring::kCapacity; ++count) {
-      for (int step = 0; step < count; ++step) {
-        const double angle = 360 * kDegree * step / count;
-        table[count][step] = (0.25 + std::cos(angle) + 0.5 * std::cos(2 * angle)) / count;
-      }
-    }
-    return table;
-  }();
-  const Ring& ring = mesh.ring(vertex);
-  const int first = ring.placeOf(neighbour);
-  Vector3 point = 0.75 * mesh.position(vertex);
-  for (int step = 0; step < ring.size(); ++step)
-    point += weights[ring.size()][step] * mesh.position(ring[first + step]);
-  return point;
-}
-
 /// Splits each edge whose ends both want a spacing under `limit`. A triangle becomes four, or two on the border.
 Triangulation halved(const Triangulation& coarse, const Spacing& spacing, double limit) {
   const RingMesh mesh(coarse);
@@ -51,12 +39,12 @@ Triangulation halved(const Triangulation& coarse, const Spacing& spacing, double
   for (int vertex = 0; vertex < mesh.size(); ++vertex) isFine[vertex] = spacing.at(mesh.position(vertex)) < limit;
 
   Triangulation fine{.vertices = coarse.vertices};
-  std::vector<std::array<int, Ring::kCapacity>> middles(mesh.size());
+  std::vector<std::array<int, Ring::kCapacity>> middles(mesh.size());  // By the lower end and its ring; 0 for none.
   const auto middle = [&](int a, int b) {
     int& vertex = middles[std::min(a, b)][mesh.ring(std::min(a, b)).placeOf(std::max(a, b))];
     if (vertex == 0) {
       vertex = static_cast<int>(fine.vertices.size());
-      fine.vertices.push_back(normalized(halfwayTo(mesh, a, b) + halfwayTo(mesh, b, a)));
+      fine.vertices.push_back(normalized(mesh.position(a) + mesh.position(b)));
     }
     return vertex;
   };
@@ -79,16 +67,23 @@ Triangulation halved(const Triangulation& coarse, const Spacing& spacing, double
   return fine;
 }
 
-Triangulation refinedTriangulation(int nxp, std::span<const RefinedRegion> regions) {
-  const Spacing spacing(nxp, regions, kGrowth);
-  Triangulation stepped = icosahedralTriangulation(nxp);
+/// Fine in the regions, with an abrupt step for each halving on the slopes around them.
+Triangulation stepped(int nxp, const Spacing& spacing) {
+  Triangulation triangulation = icosahedralTriangulation(nxp);
   for (int halvings = 1; halvings <= spacing.mostHalvings(); ++halvings) {
-    stepped = halved(stepped, spacing, kSplitBelow * spacing.after(halvings));
+    triangulation = halved(triangulation, spacing, kSplitBelow * spacing.after(halvings));
   }
-  orderForLocality(stepped);
-  RingMesh mesh(stepped);
-  grade(mesh, spacing);
-  return mesh.triangulation();
+  orderForLocality(triangulation);
+  return triangulation;
+}
+
+Triangulation refinedTriangulation(int nxp, std::span<const RefinedRegion> regions) {
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    const Spacing spacing(nxp, regions, kGrowth + attempt * kGrowthStep);
+    RingMesh mesh(stepped(nxp, spacing));
+    if (grade(mesh, spacing)) return mesh.triangulation();
+  }
+  throw RunError("No well-shaped mesh was found for these refined regions; move or resize one a little.");
 }
 
 }  // namespace
@@ -103,7 +98,8 @@ Mesh refinedMesh(int nxp, std::span<const RefinedRegion> regions) {
 
 MeshCounts refinedCounts(int nxp, std::span<const RefinedRegion> regions) {
   check(regions);
-  const auto extra = static_cast<std::int64_t>(1.15 * Spacing(nxp, regions, kGrowth).extraCells());
+  const auto extra =
+      std::llround(kSpareShare * Spacing(nxp, regions, kGrowth).extraCells()) + kSpareCells * std::ssize(regions);
   const MeshCounts base = icosahedralCounts(nxp);
   return {base.cells + extra, base.edges + 3 * extra, base.corners + 2 * extra};
 }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int kNone = -1;
 
-constexpr double kLengthWeight = 0.5;  // Of an edge's relative error in length, against an angle's error in cosine.
+constexpr double kLengthWeight = 1.5;  // Of an edge's relative error in length, against an angle's error in cosine.
 constexpr double kWideCosine = 0.34;   // The wall against wide angles starts at 70 degrees,
 constexpr double kShortLength = 0.95;  // and that against short edges at this part of the finest spacing.
 constexpr double kWallWeight = 40;

@@ -15,8 +15,10 @@ class Spacing {
   Spacing(int nxp, std::span<const RefinedRegion> regions, double growth);
 
   double at(Vector3 point) const;
-  /// The base mesh's, halved so many times. at() gives exactly this wherever it is constant.
+  /// The base mesh's, halved so many times.
   double after(int halvings) const { return base_ / (1 << halvings); }
+  /// Whether a value of at() is that of a region or of the base mesh, and not of a slope between them.
+  bool isLevel(double spacing) const { return spacing == after(std::ilogb(base_) - std::ilogb(spacing)); }
   int mostHalvings() const { return mostHalvings_; }
   /// How many more cells of this spacing than of the base spacing cover the sphere, to a few percent.
   double extraCells() const;
