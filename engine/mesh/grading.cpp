@@ -166,6 +166,7 @@ class Grading {
     const std::vector<int> patch = mesh_.around({vertex}, kPatchRows);
     const int size = mesh_.size();
     std::vector<RingMesh::Vertex> saved;
+    saved.reserve(patch.size());
     for (const int member : patch) saved.push_back(mesh_.vertices[member]);
     const auto restore = [&] {
       mesh_.vertices.resize(size);

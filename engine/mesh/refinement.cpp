@@ -53,7 +53,7 @@ Triangulation halved(const Triangulation& coarse, const Spacing& spacing, double
       fine.triangles.push_back(triangle);
       continue;
     }
-    while (!isFine[triangle[0]] || !isFine[triangle[1]]) std::ranges::rotate(triangle, triangle.begin() + 1);
+    while (!isFine[triangle[0]] || !isFine[triangle[1]]) triangle = {triangle[1], triangle[2], triangle[0]};
     const auto [a, b, c] = triangle;
     const int ab = middle(a, b);
     if (isFine[c]) {
