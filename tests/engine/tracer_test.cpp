@@ -121,7 +121,7 @@ void expectWaterConserved(const Device& device, double tolerance) {
     centre = [40, 20]
     temperature = "jet_temperature"
     wind = "jet_wind"
-    humidity = "p > 300 ? 3.7 / p * exp(17.27 * (jet_temperature - 278) / (jet_temperature - 41)) : 0")toml",
+    humidity = "p > 300 && abs(lat) > 0.4 ? 5 / p * exp(17.27 * (jet_temperature - 273) / (jet_temperature - 36)) : 0")toml",
                                "humid");
   ModelRun<Real> run(device, {setup, 10, 20});
   run.days(3);
