@@ -1,5 +1,5 @@
 isobar_library(isobar_core
-  SOURCES core/block_shape.cpp core/output_file.cpp core/shared_library.cpp core/text.cpp core/user_files.cpp
+  SOURCES core/block_shape.cpp core/interrupts.cpp core/output_file.cpp core/shared_library.cpp core/text.cpp core/user_files.cpp
   PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
 
 isobar_library(isobar_exec
@@ -24,4 +24,4 @@ add_subdirectory(custom)
 add_subdirectory(fft)
 add_subdirectory(fields)
 add_subdirectory(olam)
-isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_custom isobar_fft isobar_olam)
+isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_custom isobar_fft isobar_fields isobar_olam)

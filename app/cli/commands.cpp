@@ -1,7 +1,5 @@
 #include "app/cli/commands.h"
 
-#include <csignal>
-
 #include "profiler/capture/stream.pb.h"
 
 namespace isobar::app {
@@ -13,15 +11,6 @@ wire::Start WorkloadOptions::request() const {
   start.set_gpu(device.gpu);
   start.mutable_settings()->insert(settings.begin(), settings.end());
   return start;
-}
-
-bool (*catchInterrupts())() {
-  static volatile std::sig_atomic_t interrupted = 0;
-  struct sigaction once {};
-  once.sa_handler = [](int) { interrupted = 1; };
-  once.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &once, nullptr);
-  return [] { return interrupted != 0; };
 }
 
 }  // namespace isobar::app

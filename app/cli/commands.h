@@ -45,15 +45,36 @@ struct TuneOptions {
   std::vector<std::string> exports;
 };
 
-struct RunOptions {
+/// A stretch of model time, given in one way at most.
+struct Length {
   std::optional<double> days;
   std::optional<std::int64_t> steps;
+
+  bool isGiven() const { return days || steps; }
+};
+
+struct RunOptions {
+  Length length;  ///< Of this run, from wherever it starts.
+  Length end;     ///< Counted from step 0; it holds when there is no `length`.
   std::vector<std::string> blocks;
   bool trace = false;
   bool explain = false;
   bool untuned = false;
   std::vector<std::string> fields;
   std::optional<std::int64_t> frameEvery;
+  std::string history;
+  std::optional<double> historyEvery;  ///< Hours.
+  std::vector<std::string> historyFields;
+  std::string checkpoint;
+  std::optional<double> checkpointEvery;  ///< Days.
+  std::string restart;
+};
+
+struct FieldsOptions {
+  std::vector<std::string> files;
+  std::vector<std::string> grid;
+  std::vector<std::string> minus;
+  bool noRanges = false;
 };
 
 struct OccupancyOptions {
@@ -63,17 +84,15 @@ struct OccupancyOptions {
   std::size_t shared = 0;
 };
 
-void runCommand(const WorkloadOptions& workload, const RunOptions& options, bool json);
+void runCommand(WorkloadOptions workload, RunOptions options, bool json);
 void tuneCommand(const WorkloadOptions& workload, const TuneOptions& options, bool json);
 /// Writes a TOML description beside a .cu file.
 void draftCommand(const std::string& source, bool force, bool json);
 void devicesCommand(bool json);
 void statsCommand(const std::string& path, bool json);
+void fieldsCommand(const FieldsOptions& options, bool json);
 void occupancyCommand(const OccupancyOptions& options, bool json);
 void benchCommand(const std::string& suite, const DeviceOptions& options, bool json);
 void serveCommand(void (*serve)(int input, int output));
-
-/// From now on, the first Ctrl-C or SIGTERM only sets what the returned function reports; a second ends the program.
-bool (*catchInterrupts())();
 
 }  // namespace isobar::app

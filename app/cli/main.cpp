@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 
 #include "app/cli/commands.h"
+#include "app/cli/set_up.h"
 #include "app/worker/serve.h"
 #include "app/worker/supervisor.h"
 #include "engine/core/error.h"
@@ -25,14 +27,20 @@ CLI::Validator between(double least, double most) {
 
 class CommandLine {
  public:
-  CommandLine() {
+  /// `isobar run FILE.toml` and `isobar tune FILE.toml` stand for the file's workload, with its settings as defaults.
+  explicit CommandLine(std::vector<std::string> words) : words_(std::move(words)) {
+    if (words_.size() > 1 && (words_[0] == "run" || words_[0] == "tune") && words_[1].ends_with(".toml")) {
+      experiment_ = loadExperiment(words_[1]);
+      words_[1] = experiment_->workload;
+    }
     app_.set_version_flag("--version", "Isobar " ISOBAR_VERSION);
     app_.footer("Example:\n  isobar run olam --days 10 -o storm.isobar\n\nThe window is isobar-ui.");
     app_.require_subcommand(0, 1);
     addCommand(app_, "devices", "List the GPUs and CPU back ends", "isobar devices --json",
                [this] { devicesCommand(json_); });
     addForEachWorkload(
-        "run", "Run a workload, and optionally record it", engine::workloadTypes().front().example,
+        "run", "Run a workload or an experiment file, and optionally record it",
+        engine::workloadTypes().front().example + "\n  isobar run experiment.toml --history history.nc",
         [this] { runCommand(workload_, run_, json_); }, &CommandLine::addRunOptions);
     addForEachWorkload(
         "tune", "Find a workload's fastest block shapes, and keep them for later runs",
@@ -46,6 +54,7 @@ class CommandLine {
                [this] { statsCommand(file_, json_); })
         .add_option("file", file_, "A .isobar capture")
         ->required();
+    addFields();
     addOccupancy();
     addBench();
     app_.add_subcommand("serve", "Be the window's worker, on standard input and output")
@@ -54,9 +63,9 @@ class CommandLine {
     app_.add_subcommand("trials")->group("")->callback([] { serveCommand(serveTrials); });
   }
 
-  int run(int argc, char** argv) {
+  int run() {
     try {
-      app_.parse(argc, argv);
+      app_.parse(std::vector<std::string>{words_.rbegin(), words_.rend()});
       if (app_.get_subcommands().empty()) fmt::print("{}", app_.help());
       return 0;
     } catch (const CLI::Success& help) {
@@ -87,9 +96,10 @@ class CommandLine {
     parent.footer("Example:\n  " + example)->allow_extras();
     parent.callback([&parent] {
       if (parent.get_subcommands().empty())
-        engine::workloadType(parent.remaining_size() == 0 ? "" : parent.remaining().front());
+        engine::runnableType(parent.remaining_size() == 0 ? "" : parent.remaining().front());
     });
     for (const engine::WorkloadType& type : engine::workloadTypes()) {
+      if (type.readsFields) continue;
       const bool takesFile = type.parameters.front().kind == engine::Parameter::Kind::File;
       const std::string own = verb == "run" ? type.example
                                             : fmt::format("isobar {} {}{}", verb, type.name,
@@ -97,6 +107,7 @@ class CommandLine {
       CLI::App& command = addCommand(parent, type.name, type.summary, own, [this, &type, &parent, action] {
         if (parent.remaining_size() > 0) throw CLI::ExtrasError(parent.remaining());
         workload_.name = type.name;
+        if (experiment_) applyExperiment(*experiment_, workload_, run_);
         action();
       });
       command.allow_extras(false);
@@ -134,18 +145,22 @@ class CommandLine {
 
   void addParameter(CLI::App& command, const engine::Parameter& parameter) {
     const auto keep = [this, &parameter](const std::string& value) { workload_.settings[parameter.name] = value; };
+    if (parameter.isHidden) return;
     if (parameter.kind == engine::Parameter::Kind::File) {
-      command.add_option_function<std::string>(parameter.name, keep, parameter.help)->required();
+      command.add_option_function<std::string>(parameter.name, keep, parameter.help)->required(!experiment_);
       return;
     }
+    const std::string choices =
+        fmt::format("{}{}", fmt::join(parameter.choices, "|"), parameter.takesToml ? "|FILE.toml" : "");
+    const char* other = parameter.kind == engine::Parameter::Kind::Text ? "TEXT" : "NUMBER";
     command.add_option_function<std::string>("--" + parameter.name, keep, parameter.help)
-        ->type_name(parameter.choices.empty() ? "NUMBER" : fmt::format("{}", fmt::join(parameter.choices, "|")))
+        ->type_name(choices.empty() ? other : choices)
         ->default_str(parameter.fallback);
   }
 
   void addRunOptions(CLI::App& command) {
-    auto* steps = command.add_option("--steps", run_.steps, "Steps to run")->check(between(0, 1e15));
-    command.add_option("--days", run_.days, "Model days to run, rounded up to whole steps")
+    auto* steps = command.add_option("--steps", run_.length.steps, "Steps to run")->check(between(0, 1e15));
+    command.add_option("--days", run_.length.days, "Model days to run, rounded up to whole steps")
         ->check(between(0, 1e6))
         ->excludes(steps);
     command.add_option("--block", run_.blocks, "A kernel's block shape, or its tile size on a CPU")
@@ -156,12 +171,50 @@ class CommandLine {
     command.add_flag("--untuned", run_.untuned, "Use the default shapes, not the stored winners");
     auto* output = command.get_option("--output");
     command.add_option("--field", run_.fields, "A slice to record; by default the first two fields at level 1")
-        ->type_name("NAME[:LEVEL]")
+        ->type_name("NAME[:LEVEL|:500hPa]")
         ->needs(output);
     command
         .add_option("--frame-every", run_.frameEvery, "Steps between recorded frames; by default a fortieth of the run")
         ->check(between(1, 1e15))
         ->needs(output);
+    addFileOptions(command);
+  }
+
+  void addFileOptions(CLI::App& command) {
+    auto* history =
+        command.add_option("--history", run_.history, "Write whole fields as CF/UGRID NetCDF-4")->type_name("FILE.nc");
+    command
+        .add_option("--history-every", run_.historyEvery, "Model hours between records; by default 40 records or fewer")
+        ->type_name("HOURS")
+        ->check(between(1e-6, 1e9))
+        ->needs(history);
+    command.add_option("--history-field", run_.historyFields, "A field for the history; by default all")
+        ->type_name("NAME")
+        ->delimiter(',')
+        ->needs(history);
+    auto* checkpoint = command.add_option("--checkpoint", run_.checkpoint, "Save the state at the end, and on Ctrl-C")
+                           ->type_name("FILE");
+    command.add_option("--checkpoint-every", run_.checkpointEvery, "Also save it every so many model days")
+        ->type_name("DAYS")
+        ->check(between(1e-6, 1e9))
+        ->needs(checkpoint);
+    command
+        .add_option("--restart", run_.restart,
+                    "Go on from a checkpoint, for --days or --steps more or to its run's end")
+        ->type_name("FILE");
+  }
+
+  void addFields() {
+    CLI::App& command = addCommand(app_, "fields", "List the fields of NetCDF or HDF5 files, with their ranges",
+                                   "isobar fields history/ --grid grid.nc", [this] { fieldsCommand(fields_, json_); });
+    command.add_option("files", fields_.files, "Files or folders, which make one time axis")
+        ->type_name("FILE")
+        ->required();
+    command.add_option("--grid", fields_.grid, "The file that holds the mesh, if they do not")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+    command.add_option("--minus", fields_.minus, "Files or folders on the same mesh, to subtract")->type_name("FILE");
+    command.add_flag("--no-ranges", fields_.noRanges, "Leave out the ranges, which need every value to be read");
   }
 
   void addOccupancy() {
@@ -187,11 +240,14 @@ class CommandLine {
     addDeviceOptions(command, device_);
   }
 
+  std::vector<std::string> words_;
+  std::optional<engine::Experiment> experiment_;
   CLI::App app_{"Runs an atmosphere and FFTs on a GPU or CPU, and profiles their kernels.", "isobar"};
   bool json_ = false;
   WorkloadOptions workload_;
   RunOptions run_;
   TuneOptions tune_;
+  FieldsOptions fields_;
   OccupancyOptions occupancy_;
   DeviceOptions device_;
   std::string file_;
@@ -202,5 +258,6 @@ class CommandLine {
 }  // namespace isobar::app
 
 int main(int argc, char** argv) {
-  return isobar::engine::exitCodeOf("isobar", [&] { return isobar::app::CommandLine().run(argc, argv); });
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then a failed write, as a full disk is.
+  return isobar::engine::exitCodeOf("isobar", [&] { return isobar::app::CommandLine({argv + 1, argv + argc}).run(); });
 }

@@ -4,10 +4,14 @@
 #include "app/cli/commands.h"
 #include "app/cli/explain.h"
 #include "app/cli/report.h"
+#include "app/cli/run_files.h"
+#include "app/cli/set_up.h"
+#include "app/cli/slices.h"
 #include "app/worker/request.h"
-#include "engine/core/clock.h"
 #include "engine/core/error.h"
+#include "engine/core/interrupts.h"
 #include "engine/core/text.h"
+#include "engine/fields/checkpoint.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/session/describe.h"
 #include "profiler/session/session.h"
@@ -27,31 +31,37 @@ std::pair<std::string, engine::BlockShape> parseBlock(std::string_view text) {
   return {std::string(text.substr(0, equals)), engine::parseShape(text.substr(equals + 1))};
 }
 
-wire::Slice parseSlice(const wire::RunInfo& run, std::string_view text) {
-  const std::size_t colon = text.find(':');
-  const auto level = colon == std::string_view::npos ? 1 : engine::parseNumber<int>(text.substr(colon + 1));
-  if (!level || *level < 1)
-    throw InputError(fmt::format("--field takes NAME or NAME:LEVEL, with levels from 1, not '{}'.", text));
-  std::vector<std::string> names;
-  for (const wire::FieldInfo& field : run.fields()) names.push_back(field.name());
-  const auto found = std::ranges::find(names, text.substr(0, colon));
-  if (found == names.end()) {
+std::int64_t stepsIn(const Length& length, const engine::WorkloadFacts& facts) {
+  if (!length.days) return length.steps.value_or(facts.usualSteps);
+  if (facts.stepSeconds == 0) throw InputError("This workload has no model time; give --steps instead of --days.");
+  return static_cast<std::int64_t>(std::ceil(*length.days * 86400 / facts.stepSeconds * (1 - 1e-12)));
+}
+
+std::int64_t endStepOf(const RunOptions& options, const profiler::Session& session) {
+  if (options.length.isGiven()) return session.step() + stepsIn(options.length, session.facts());
+  const std::int64_t end = stepsIn(options.end, session.facts());
+  if (!options.restart.empty() && end <= session.step()) {
     throw InputError(
-        fmt::format("There is no field '{}'; the fields are {}.", text.substr(0, colon), fmt::join(names, ", ")));
+        fmt::format("{} is at step {}, where its run ends; say how much further to go with --days or --steps.",
+                    options.restart, session.step()));
   }
-  wire::Slice slice;
-  slice.set_field(static_cast<int>(found - names.begin()));
-  slice.set_level(*level - 1);
-  return slice;
+  return end;
 }
 
 /// One run from the command line, from its settings to its report.
 class BatchRun {
  public:
-  BatchRun(const RunOptions& options, bool withCounters, profiler::Session& session, profiler::CaptureWriter* capture)
-      : options_(options), withCounters_(withCounters), session_(session), capture_(capture), steps_(stepsWanted()) {
-    for (const std::string& field : options.fields)
-      session.requireSlice(slices_.emplace_back(parseSlice(session.info(), field)));
+  BatchRun(const WorkloadOptions& workload, const RunOptions& options, profiler::Session& session,
+           profiler::CaptureWriter* capture)
+      : options_(options),
+        withCounters_(workload.counters),
+        session_(session),
+        capture_(capture),
+        firstStep_(session.step()),
+        endStep_(endStepOf(options, session)),
+        steps_(endStep_ - firstStep_),
+        files_(options, workload.overwrite(), session, endStep_) {
+    for (const std::string& field : options.fields) slices_.push_back(parseSlice(session.info(), field));
     for (int field = 0; capture && options.fields.empty() && field < std::min(2, session.info().fields_size());
          ++field) {
       slices_.emplace_back().set_field(field);
@@ -88,18 +98,21 @@ class BatchRun {
                    {"device", run.device().name()},
                    {"settings", std::map(run.settings().begin(), run.settings().end())},
                    {"steps", steps_},
+                   {"first_step", firstStep_},
+                   {"last_step", endStep_},
                    {"seconds", seconds}};
     report.addLine(run.title());
     report.addLine(fmt::format("Live on {}: {} step{} in {}", deviceText(run.device()), steps_, steps_ == 1 ? "" : "s",
                                engine::durationText(1e9 * seconds)));
     std::vector<engine::Metric> figures = facts.sizes;
     if (facts.stepSeconds > 0)
-      figures.push_back({"days", "Model time", facts.stepSeconds * steps_ == 86400 ? "day" : "days",
-                         facts.stepSeconds * steps_ / 86400});
+      figures.push_back({"days", "Model time", facts.stepSeconds * endStep_ == 86400 ? "day" : "days",
+                         facts.stepSeconds * endStep_ / 86400});
     figures.push_back({"time_us", "Time a step", "µs", steps_ > 0 ? 1e6 * seconds / steps_ : 0});
     figures.push_back({facts.rateKey, "Rate", facts.rateUnit, steps_ > 0 ? facts.workPerStep * steps_ / seconds : 0});
     for (const engine::Metric& figure : figures) report.addMetric(profiler::describe(figure));
     for (const wire::Metric& metric : status_.metrics()) report.addMetric(metric);
+    files_.describe(report);
     if (!totals_.types().empty()) report.addTrace(totals_, {counters_.kernels().begin(), counters_.kernels().end()});
     describeTuned(seen_, report);
     if (options_.explain) explain(seen_, report);
@@ -113,13 +126,6 @@ class BatchRun {
   }
 
  private:
-  std::int64_t stepsWanted() const {
-    const engine::WorkloadFacts& facts = session_.facts();
-    if (!options_.days) return options_.steps.value_or(facts.usualSteps);
-    if (facts.stepSeconds == 0) throw InputError("This workload has no model time; give --steps instead of --days.");
-    return static_cast<std::int64_t>(std::ceil(*options_.days * 86400 / facts.stepSeconds * (1 - 1e-12)));
-  }
-
   void write(const wire::Record& record) {
     if (capture_) capture_->write(record);
     if (!record.has_frame() && !record.has_mesh() && (options_.explain || !record.has_activity()))
@@ -143,23 +149,41 @@ class BatchRun {
     }
   }
 
+  void writeFrames() {
+    for (const wire::Slice& slice : slices_) write(session_.frame(slice, session_.step()));
+    if (capture_ && session_.hasState()) write(session_.readings(session_.step()));
+  }
+
+  /// A history that cannot be written stops the run, but the state is sound and is still saved.
+  void updateFiles() {
+    try {
+      files_.update();
+    } catch (const engine::RunError&) {
+      files_.finish();
+      throw;
+    }
+  }
+
   void advanceToEnd() {
     const bool showsProgress = isatty(STDERR_FILENO) != 0;
-    const auto writeFrames = [&] {
-      for (const wire::Slice& slice : slices_) write(session_.frame(slice, session_.step()));
-    };
     const bool keepsFrames = capture_ && session_.hasState();
     if (keepsFrames) writeFrames();
-    while (session_.step() < steps_ && !isInterrupted_()) {
+    updateFiles();
+    while (session_.step() < endStep_ && !isInterrupted_()) {
       const std::int64_t toFrame = keepsFrames ? frameEvery_ - session_.step() % frameEvery_ : steps_;
-      session_.advance(std::min({session_.stepsLasting(0.1), toFrame, steps_ - session_.step()}));
-      if ((keepsFrames && session_.step() % frameEvery_ == 0) || session_.step() == steps_) writeFrames();
+      session_.advance(
+          std::min({session_.stepsLasting(0.1), toFrame, files_.stepsToNext(), endStep_ - session_.step()}));
+      if ((keepsFrames && session_.step() % frameEvery_ == 0) || session_.step() == endStep_) writeFrames();
+      updateFiles();
       writeActivity();
-      if (showsProgress) fmt::print(stderr, "Step {} of {}\r", session_.step(), steps_);
+      if (showsProgress) fmt::print(stderr, "Step {} of {}\r", session_.step(), endStep_);
     }
     if (showsProgress) fmt::print(stderr, "\033[K");
-    if (session_.step() < steps_)
-      throw engine::RunError(fmt::format("The run was interrupted after step {}.", session_.step()));
+    files_.finish();
+    if (session_.step() < endStep_) {
+      throw engine::RunError(
+          fmt::format("The run was interrupted after step {}{}.", session_.step(), files_.restartHint()));
+    }
   }
 
   void measure() {
@@ -186,8 +210,8 @@ class BatchRun {
     }
     status_.set_state(state);
     status_.set_step(session_.step());
-    if (session_.step() > 0)
-      status_.set_steps_per_second(static_cast<double>(session_.step()) / session_.busySeconds());
+    if (session_.step() > firstStep_)
+      status_.set_steps_per_second(static_cast<double>(session_.step() - firstStep_) / session_.busySeconds());
     wire::Record record;
     *record.mutable_status() = status_;
     write(record);
@@ -196,10 +220,13 @@ class BatchRun {
 
   const RunOptions& options_;
   bool withCounters_;
-  bool (*isInterrupted_)() = catchInterrupts();
+  bool (*isInterrupted_)() = engine::catchInterrupts();
   profiler::Session& session_;
   profiler::CaptureWriter* capture_;
+  std::int64_t firstStep_;
+  std::int64_t endStep_;
   std::int64_t steps_;
+  RunFiles files_;
   std::vector<wire::Slice> slices_;
   std::int64_t frameEvery_ = 1;
   std::uint64_t eventsSeen_ = 0;
@@ -211,21 +238,26 @@ class BatchRun {
 
 }  // namespace
 
-void runCommand(const WorkloadOptions& workload, const RunOptions& options, bool json) {
+void runCommand(WorkloadOptions workload, RunOptions options, bool json) {
   // Whatever can be refused without building the workload is refused first.
   std::vector<std::pair<std::string, engine::BlockShape>> blocks;
   std::ranges::transform(options.blocks, std::back_inserter(blocks), parseBlock);
-  if (!workload.output.empty()) engine::requireWritable(workload.output, workload.overwrite());
+  RunFiles::requireWritable(workload, options);
+  const std::int64_t firstStep = options.restart.empty() ? 0 : applyCheckpoint(workload, options);
 
   const bool isTraced = options.trace || options.explain || workload.counters || !workload.output.empty();
   profiler::Session session =
       openSession(workload.request(),
                   {.trace = isTraced, .keepHistory = false, .expectCounters = false, .useTuned = !options.untuned});
   for (const auto& [kernel, shape] : blocks) session.setShape(kernel, shape);
+  if (!options.restart.empty()) {
+    engine::fields::restoreCheckpoint(options.restart, session.workload(), session.executor());
+    session.resumeAt(firstStep);
+  }
 
   std::optional<profiler::CaptureWriter> capture;
   if (!workload.output.empty()) capture.emplace(workload.output, workload.overwrite());
-  BatchRun batch(options, workload.counters, session, capture ? &*capture : nullptr);
+  BatchRun batch(workload, options, session, capture ? &*capture : nullptr);
   batch.run();
   batch.report().print(json);
 }

@@ -5,6 +5,7 @@
 #include "app/cli/report.h"
 #include "app/worker/request.h"
 #include "app/worker/supervisor.h"
+#include "engine/core/interrupts.h"
 #include "engine/core/text.h"
 #include "engine/core/user_files.h"
 #include "engine/custom/signature.h"
@@ -124,11 +125,11 @@ void tuneCommand(const WorkloadOptions& workload, const TuneOptions& options, bo
     if (showsProgress && record.has_tuned()) fmt::print(stderr, "\033[K");
   };
   if (typeOf(workload.request()).build) {
-    superviseTuning(workload.request(), requestOf(workload, options), sink, catchInterrupts());
+    superviseTuning(workload.request(), requestOf(workload, options), sink, engine::catchInterrupts());
   } else {
     profiler::Session session = openSession(workload.request(), bare);
     for (const wire::Record& record : session.opening()) sink(record);
-    session.tune(requestOf(workload, options), sink, catchInterrupts());
+    session.tune(requestOf(workload, options), sink, engine::catchInterrupts());
   }
 
   const wire::Tuned tuned = recording.findings().tuned().value_or(wire::Tuned());

@@ -2,10 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <tuple>
 
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
@@ -51,9 +54,32 @@ void OutputFile::write(std::string_view bytes) {
   if (!writeAll(descriptor_, bytes)) throw RunError(cannotWrite(path_));
 }
 
+void OutputFile::reserve(std::size_t bytes) {
+  const off_t size = lseek(descriptor_, 0, SEEK_END);
+  rlimit limit{};
+  getrlimit(RLIMIT_FSIZE, &limit);
+  errno = EFBIG;
+  if (size + bytes <= limit.rlim_cur
+      && fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, size, static_cast<off_t>(bytes)) == 0)
+    return;
+  // Network file systems often cannot reserve, and can only say what is free now.
+  if (struct statvfs disk{}; errno == EOPNOTSUPP && fstatvfs(descriptor_, &disk) == 0) {
+    if (disk.f_blocks == 0 || disk.f_bavail * disk.f_frsize >= bytes) return;
+    errno = ENOSPC;
+  }
+  const std::string sentence = cannotWrite(path_);
+  std::ignore = ftruncate(descriptor_, size);  // Gives back whatever part was taken.
+  throw RunError(sentence);
+}
+
+void OutputFile::sync() {
+  if (fsync(descriptor_) != 0) throw RunError(cannotWrite(path_));
+}
+
 void OutputFile::publish() {
   if (temporary_.empty()) return;
-  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), path_.c_str()) != 0) throw RunError(cannotWrite(path_));
+  sync();
+  if (rename(temporary_.c_str(), path_.c_str()) != 0) throw RunError(cannotWrite(path_));
   temporary_.clear();
 }
 

@@ -21,6 +21,13 @@ class OutputFile {
   void write(std::string_view bytes);
   void publish();
 
+  /// For a library that writes the file itself, until it is published.
+  const std::filesystem::path& temporaryPath() const { return temporary_; }
+  /// Takes the disk space for the file to grow by so much, without changing it. Throws RunError if there is none.
+  void reserve(std::size_t bytes);
+  /// Waits until what has been written is on the disk.
+  void sync();
+
  private:
   std::filesystem::path path_;
   std::filesystem::path temporary_;

@@ -8,3 +8,12 @@ string(REGEX MATCH "libnetcdf[^ \n/]*\\.so\\.[0-9]+" soname "${headers}")
 isobar_library(isobar_netcdf SOURCES netcdf_api.cpp netcdf_file.cpp netcdf_writer.cpp PUBLIC isobar_core)
 target_include_directories(isobar_netcdf SYSTEM PRIVATE ${netcdf_INCLUDE_DIRS})
 target_compile_definitions(isobar_netcdf PRIVATE ISOBAR_NETCDF_SONAME="${soname}")
+
+pkg_check_modules(qhull REQUIRED IMPORTED_TARGET qhull_r)
+isobar_library(isobar_fields
+  SOURCES calendar.cpp centres_reader.cpp checkpoint.cpp connectivity.cpp coordinates.cpp corners_reader.cpp
+          curvilinear_reader.cpp data_set.cpp delaunay.cpp difference.cpp field_source.cpp fields.cpp file_field.cpp
+          grid.cpp history.cpp history_file.cpp icon_reader.cpp lat_lon_reader.cpp level_axis.cpp mpas_reader.cpp
+          naming.cpp olam_reader.cpp placement.cpp readers.cpp time_axis.cpp ugrid_reader.cpp values.cpp
+  PUBLIC isobar_netcdf isobar_workload
+  PRIVATE PkgConfig::qhull Threads::Threads)

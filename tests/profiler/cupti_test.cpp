@@ -127,7 +127,7 @@ TEST(OccupancyOnGpu, EqualsTheDriversAtEverySliderStop) {
   SKIP_WITHOUT_GPU();
   int compared = 0;
   for (const engine::WorkloadType& type : engine::workloadTypes()) {
-    if (type.build) continue;
+    if (type.build || type.readsFields) continue;
     const auto executor = engine::Executor::create(engine::chooseDevice("cuda"));
     const auto workload = type.create(*executor, engine::Settings(type.parameters, {}));
     for (const engine::Kernel& kernel : executor->kernels()) {

@@ -40,7 +40,7 @@ TEST_F(Cli, StatsOfACaptureMatchTheRunThatMadeIt) {
     EXPECT_EQ(stats.at(key), run.at(key)) << key;
   }
   EXPECT_EQ(stats["frames"], 3);
-  EXPECT_EQ(stats["kernels"], 10 * 19 + 3 + 1);  // The steps, the frames and the final summary.
+  EXPECT_EQ(stats["kernels"], 10 * 19 + 3 * 2 + 1);  // The steps, the frames with their readings, the final summary.
   EXPECT_EQ(stats["cut_off"], false);
 
   const auto cut = json("head -c -200 'a b.isobar' > cut.isobar && isobar stats cut.isobar");

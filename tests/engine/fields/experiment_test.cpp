@@ -11,6 +11,7 @@ namespace {
 class Experiments : public testing::Test {
  protected:
   Experiment read(const std::string& text) {
+    remove(path);  // Overwriting would wait for the disk.
     tests::writeFile(path, text);
     return readExperiment(path);
   }

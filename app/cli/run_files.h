@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/cli/commands.h"
+#include "app/cli/report.h"
+#include "engine/fields/history.h"
+#include "profiler/session/session.h"
+
+namespace isobar::app {
+
+/// The history and the checkpoints of a run, each when it is due. Times count from step 0, so a restart keeps the beat.
+class RunFiles {
+ public:
+  /// Throws InputError for options that the workload cannot meet.
+  RunFiles(const RunOptions& options, engine::Overwrite overwrite, profiler::Session& session, std::int64_t endStep);
+
+  /// Refuses, before any long work, outputs that cannot be written or that would replace another file of the run.
+  static void requireWritable(const WorkloadOptions& workload, const RunOptions& options);
+
+  /// Until the next is due.
+  std::int64_t stepsToNext() const;
+  /// Writes what is due at the session's step. Throws RunError if that, or an earlier record, cannot be written.
+  void update();
+  /// Saves the present state, and waits for the history.
+  void finish();
+
+  void describe(Report& report) const;
+  /// For the sentence of a run that stopped short: empty, or "; --restart FILE goes on from step N".
+  std::string restartHint() const;
+
+ private:
+  void saveCheckpoint();
+
+  const RunOptions& options_;
+  engine::Overwrite overwrite_;
+  profiler::Session& session_;
+  std::int64_t endStep_;
+  std::optional<engine::fields::History> history_;
+  double historySteps_ = 0;
+  std::int64_t nextRecord_ = 0;
+  std::int64_t nextCheckpoint_ = 0;
+  std::optional<std::int64_t> savedStep_;
+};
+
+}  // namespace isobar::app

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "profiler/capture/stream.pb.h"
+
+namespace isobar::app {
+
+/// Throws InputError, listing the fields, for an unknown name.
+int fieldNamed(const wire::RunInfo& run, std::string_view name);
+
+/// From "NAME", "NAME:3" with levels from 1, or "NAME:500hPa". Throws InputError.
+wire::Slice parseSlice(const wire::RunInfo& run, std::string_view text);
+
+}  // namespace isobar::app

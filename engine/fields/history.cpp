@@ -1,0 +1,99 @@
+#include "engine/fields/history.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/core/clock.h"
+#include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/mesh/polygons.h"
+
+namespace isobar::engine::fields {
+namespace {
+
+/// Two at least, so that one is taken while another is written.
+std::size_t recordsThatFit(const WorkloadFacts& facts, const std::vector<int>& fields) {
+  std::size_t bytes = 1;
+  for (const int field : fields) bytes += sizeof(float) * facts.levelCount(field) * facts.mesh->cells();
+  const std::size_t room = freeHostBytes();
+  if (2 * bytes > room) {
+    throw InputError(fmt::format("The history needs {} of memory for two records, and {} is free; choose fewer fields.",
+                                 bytesText(2.0 * bytes), bytesText(room)));
+  }
+  return std::max<std::size_t>(2, std::min(room / 4, std::size_t{2} << 30) / bytes);
+}
+
+}  // namespace
+
+History::History(const std::filesystem::path& path, Overwrite overwrite, Workload& workload, std::vector<int> fields)
+    : workload_(workload),
+      fields_(std::move(fields)),
+      file_(path, overwrite, workload.facts(), fields_),
+      mostUnwritten_(recordsThatFit(workload.facts(), fields_)),
+      writer_([this] { writeAll(); }) {}
+
+History::~History() { join(); }
+
+void History::take(double seconds) {
+  const std::int64_t start = nowNs();
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return unwritten_.size() < mostUnwritten_ || !failure_.empty(); });
+  lock.unlock();
+  waitedSeconds_ += secondsSince(start);
+  check();
+
+  HistoryRecord record{seconds};
+  for (const int field : fields_) {
+    const bool isKnown = taken_ > 0 && workload_.facts().fields[field].isConstant;
+    record.volumes.push_back(isKnown ? std::vector<float>() : workload_.sampleVolume(field));
+  }
+  lock.lock();
+  unwritten_.push_back(std::move(record));
+  ++taken_;
+  changed_.notify_all();
+}
+
+void History::check() {
+  const std::lock_guard lock(mutex_);
+  if (!failure_.empty()) throw RunError(failure_);
+}
+
+void History::finish() {
+  join();
+  file_.close();
+  check();
+}
+
+void History::join() {
+  {
+    const std::lock_guard lock(mutex_);
+    isEnding_ = true;
+  }
+  changed_.notify_all();
+  if (writer_.joinable()) writer_.join();
+}
+
+void History::writeAll() {
+  std::unique_lock lock(mutex_);
+  for (std::size_t written = 0; failure_.empty(); ++written) {
+    changed_.wait(lock, [&] { return !unwritten_.empty() || isEnding_; });
+    if (unwritten_.empty()) return;
+    const HistoryRecord& record = unwritten_.front();
+    lock.unlock();
+    std::string failure;
+    try {
+      file_.append(record);
+    } catch (const std::exception& error) {
+      failure = error.what();
+      if (written > 0 && failure.ends_with('.'))
+        failure.replace(failure.size() - 1, 1, fmt::format("; it ends after record {}.", written));
+    }
+    lock.lock();
+    failure_ = failure;
+    unwritten_.pop_front();
+    changed_.notify_all();
+  }
+}
+
+}  // namespace isobar::engine::fields
