@@ -1,18 +1,30 @@
 find_package(QCustomPlotQt6 REQUIRED)
-find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel RenderingCore RenderingOpenGL2)
+find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel FiltersCore IOXML RenderingCore RenderingOpenGL2)
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 pkg_check_modules(shapelib REQUIRED IMPORTED_TARGET shapelib)
 
 # Natural Earth's land outlines, which are in the public domain. The window looks for them beside its own folder.
-find_path(NATURAL_EARTH_DIR ne_110m_land.shp PATHS /usr/share/magics/110m /usr/local/share/magics/110m REQUIRED)
-file(COPY ${NATURAL_EARTH_DIR}/ne_110m_land.shp ${NATURAL_EARTH_DIR}/ne_110m_land.shx
-     DESTINATION ${PROJECT_BINARY_DIR}/share/isobar FOLLOW_SYMLINK_CHAIN)
+find_path(NATURAL_EARTH_ROOT 110m/ne_110m_land.shp PATHS /usr/share/magics /usr/local/share/magics REQUIRED)
+foreach(outlines 110m/ne_110m_land 50m/ne_50m_land)
+  file(COPY ${NATURAL_EARTH_ROOT}/${outlines}.shp ${NATURAL_EARTH_ROOT}/${outlines}.shx
+       DESTINATION ${PROJECT_BINARY_DIR}/share/isobar FOLLOW_SYMLINK_CHAIN)
+endforeach()
+
+# The map's geometry, which is free of Qt.
+isobar_library(isobar_map_geometry
+  SOURCES field/geometry/isosurface.cpp field/geometry/lines.cpp field/geometry/projection.cpp
+          field/geometry/screen_grid.cpp field/geometry/surface.cpp field/geometry/tracings.cpp
+          field/geometry/vtk_file.cpp
+  PUBLIC isobar_inspect
+  PRIVATE PkgConfig::shapelib VTK::FiltersCore VTK::IOXML)
 
 isobar_library(isobar_views
   SOURCES calculator/calculator.cpp calculator/generation_panel.cpp calculator/multiprocessor_painter.cpp
           calculator/multiprocessor_view.cpp calculator/wording.cpp
-          field/coastlines.cpp field/colour_bar.cpp field/colour_scale.cpp field/field_panel.cpp
-          field/field_surface.cpp field/globe.cpp
+          field/annotations.cpp field/colour_bar.cpp field/colour_scale.cpp field/field_panel.cpp field/globe.cpp
+          field/isosurface_feed.cpp field/map_controls.cpp field/mesh_parts.cpp field/scene_feed.cpp field/selection.cpp
+          field/sheet.cpp field/time_means.cpp field/view_options.cpp field/render/renderer.cpp
+          field/export/map_exports.cpp field/export/picture.cpp field/export/video.cpp
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
           model/labels.cpp model/run_model.cpp model/stored_answers.cpp
           plots/curve_plots.cpp plots/shape_plot.cpp plots/themed_plot.cpp
@@ -23,9 +35,13 @@ isobar_library(isobar_views
           sweep/sweep_chart.cpp sweep/sweep_panel.cpp
           timeline/lane_layer.cpp timeline/timeline.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
-  PUBLIC isobar_inspect isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
-  PRIVATE isobar_advice isobar_results ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg PkgConfig::shapelib ${VTK_LIBRARIES})
+  PUBLIC isobar_inspect isobar_map_geometry isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
+  PRIVATE isobar_advice isobar_results ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
 set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
+foreach(shader colours.frag contours.frag isosurface.frag isosurface.vert lines.frag lines.geom lines.vert
+               projection.glsl relief.frag surface.vert)
+  isobar_embed(isobar_views ${shader} ${CMAKE_CURRENT_SOURCE_DIR}/field/render/${shader})
+endforeach()
 
 # The Source tab shows the built-in kernels' own code.
 set(kernel_sources fft/butterfly.h fft/cpu_kernels.cpp fft/cuda_kernels.cu olam/column.h olam/cpu_kernels.cpp

@@ -12,6 +12,7 @@
 #include "app/desktop/main_window.h"
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
+#include "views/field/field_panel.h"
 #include "views/field/globe.h"
 #include "views/kernels/shape_slider.h"
 
@@ -34,12 +35,14 @@ class WindowBench : public QObject {
  public:
   explicit WindowBench(MainWindow& window)
       : window_(window),
-        globe_(*static_cast<views::Globe*>(window.findChild<QOpenGLWidget*>("globe"))),
+        field_(*window.findChild<views::FieldPanel*>()),
+        globe_(*window.findChild<views::Globe*>()),
         slider_(*window.findChild<views::ShapeSlider*>("sliderX")) {
     // Qt composes the whole window through OpenGL, so this signal follows a change to any widget in it.
     connect(&globe_, &QOpenGLWidget::frameSwapped, this, [this] {
       ++swaps_;
-      if (globe_.frame() && std::exchange(lastStep_, globe_.frame()->step()) != globe_.frame()->step()) ++frames_;
+      const views::Scene& scene = globe_.scene();
+      if (scene.colours.surface && std::exchange(lastStep_, scene.step) != scene.step) ++frames_;
     });
   }
 
@@ -51,6 +54,10 @@ class WindowBench : public QObject {
     await([&] { return !window_.controller().isPlaying(); }, "end of the run", 1800);
     add("frames of the running model", "1/s", (frames_ - 1) / engine::secondsSince(startNs));
     add("launch to the end of the run", "s", engine::secondsSince(launchedNs));
+
+    timeNewFrames("new frame", {});
+    timeNewFrames("new frame with contours and arrows", {{"contours", "surface_pressure"}, {"arrows", "on"}});
+    field_.restoreViewState({});
 
     window_.controller().setPlaying(true);
     moveSlider();
@@ -67,6 +74,36 @@ class WindowBench : public QObject {
 
   static void await(const std::function<bool()>& isDone, const char* what, double seconds = 120) {
     if (!runUntil(isDone, seconds)) throw engine::RunError(std::string("The window never showed the ") + what + ".");
+  }
+
+  /// From values in memory to a finished picture: every layer is uploaded, traced and labelled afresh each time.
+  void timeNewFrames(const QString& name, const QMap<QString, QString>& view) {
+    field_.restoreViewState(view);
+    await([&] { return field_.isSettled(); }, "overlays");
+    if (!globe_.scene().colours || !field_.unmetRequests().isEmpty()) return;
+    const views::Scene shown = globe_.scene();
+    std::vector<double> times;
+    for (int frame = 0; frame < 41; ++frame) {
+      views::Scene scene = shown;
+      for (views::Layer* layer : {&scene.colours, &scene.contours, &scene.eastward, &scene.northward}) {
+        if (!*layer) continue;
+        const auto copy = std::make_shared<const std::vector<float>>(layer->values.begin(), layer->values.end());
+        layer->owner = copy;
+        layer->values = *copy;
+      }
+      const std::int64_t startNs = engine::nowNs();
+      globe_.show(scene, globe_.projection().viewpoint());
+      globe_.drawAndFinish();
+      if (frame > 0) times.push_back(1e3 * engine::secondsSince(startNs));
+    }
+    addTimes(QString("%1, %2 cells").arg(name).arg(shown.tables.cellCount()), times);
+  }
+
+  void addTimes(const QString& name, std::vector<double> milliseconds) {
+    if (milliseconds.empty()) return;
+    std::ranges::sort(milliseconds);
+    add(QString("%1, median of %2").arg(name).arg(milliseconds.size()), "ms", milliseconds[milliseconds.size() / 2]);
+    add(QString("%1, slowest").arg(name), "ms", milliseconds.back());
   }
 
   void click(int stop) {
@@ -106,17 +143,12 @@ class WindowBench : public QObject {
       awaitFigure("kernelAchieved", option.shape().x());
       toCounters.push_back(1e3 * engine::secondsSince(startNs));
     }
-    for (auto& [name, times] :
-         {std::pair{"slider to kernel time", toTime}, {"slider to achieved occupancy", toCounters}}) {
-      if (times.empty()) continue;
-      std::vector<double> sorted = times;
-      std::ranges::sort(sorted);
-      add(QString("%1, median of %2").arg(name).arg(sorted.size()), "ms", sorted[sorted.size() / 2]);
-      add(QString("%1, slowest").arg(name), "ms", sorted.back());
-    }
+    addTimes("slider to kernel time", toTime);
+    addTimes("slider to achieved occupancy", toCounters);
   }
 
   MainWindow& window_;
+  views::FieldPanel& field_;
   views::Globe& globe_;
   views::ShapeSlider& slider_;
   int swaps_ = 0;

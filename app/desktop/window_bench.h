@@ -11,8 +11,8 @@ class MainWindow;
 bool runUntil(const std::function<bool()>& isDone, double seconds);
 
 /// Times a window whose run has just been asked for, as its user would: the first picture, the frame rate and the
-/// time to the run's end, and then each answer to a move of the block slider. Times end when the picture is on screen.
-/// Throws RunError if the window does not answer.
+/// time to the run's end, the drawing of a new frame, and then each answer to a move of the block slider. Times end
+/// when the picture is on screen. Throws RunError if the window does not answer.
 QJsonObject benchWindow(MainWindow& window);
 
 }  // namespace isobar::app

@@ -3,22 +3,24 @@
 #include <QWidget>
 #include <optional>
 
-#include "views/field/colour_scale.h"
+#include "views/field/scene.h"
 
 namespace isobar::views {
+
+int colourBarHeight(const QFontMetrics& metrics);
+void paintColourBar(QPainter& painter, QRectF area, const ColourKey& key, const QPalette& palette);
 
 class ColourBar final : public QWidget {
  public:
   ColourBar();
 
-  /// With no scale it is blank.
-  void setScale(const std::optional<ColourScale>& scale, const QString& unit);
+  /// With no key it is blank.
+  void setKey(const std::optional<ColourKey>& key);
 
  private:
   void paintEvent(QPaintEvent* event) override;
 
-  std::optional<ColourScale> scale_;
-  QString unit_;
+  std::optional<ColourKey> key_;
 };
 
 }  // namespace isobar::views

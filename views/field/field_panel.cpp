@@ -1,14 +1,16 @@
 #include "views/field/field_panel.h"
 
 #include <QBoxLayout>
-#include <QComboBox>
 #include <QLabel>
+#include <QMenu>
 #include <QSlider>
 #include <QStackedLayout>
-#include <QStandardItemModel>
 
+#include "engine/core/error.h"
 #include "views/field/colour_bar.h"
+#include "views/field/export/map_exports.h"
 #include "views/field/globe.h"
+#include "views/field/map_controls.h"
 #include "views/model/labels.h"
 #include "views/plots/plots.h"
 #include "views/style/theme.h"
@@ -16,149 +18,275 @@
 namespace isobar::views {
 namespace {
 
-void enableItem(QComboBox& box, int index, bool enabled) {
-  static_cast<QStandardItemModel*>(box.model())->item(index)->setEnabled(enabled);
+wire::Place placeAt(Vector3 point) {
+  wire::Place place;
+  place.set_latitude(latitudeOf(point));
+  place.set_longitude(longitudeOf(point));
+  return place;
+}
+
+std::vector<wire::Place> placesFrom(const QString& list) {
+  std::vector<wire::Place> places;
+  for (const QString& pair : list.split(';', Qt::SkipEmptyParts)) {
+    bool isLatitude = false;
+    bool isLongitude = false;
+    wire::Place& place = places.emplace_back();
+    place.set_latitude(pair.section(',', 0, 0).toDouble(&isLatitude));
+    place.set_longitude(pair.section(',', 1).toDouble(&isLongitude));
+    if (!(isLatitude && isLongitude && std::abs(place.latitude()) <= 90 && std::abs(place.longitude()) <= 360)
+        || places.size() > 2)
+      throw engine::InputError("The view's place must be LAT,LON or LAT,LON;LAT,LON, not '" + list.toStdString()
+                               + "'.");
+  }
+  return places;
 }
 
 }  // namespace
 
-FieldPanel::FieldPanel(RunModel& model)
-    : model_(model),
-      pages_(new QStackedLayout(this)),
-      variable_(new QComboBox),
-      level_(new QComboBox),
-      globe_(new Globe),
-      colourBar_(new ColourBar),
-      scrubber_(new QSlider(Qt::Horizontal)),
-      moment_(plainLabel()) {
-  pages_->addWidget(makeGlobePage());
-  pages_->addWidget(makeCurvePlots(model));
-  for (QComboBox* box : {variable_, level_}) connect(box, &QComboBox::activated, this, &FieldPanel::choose);
-  // Drawing on the CPU takes cores from the model, so it is held to about 20 frames a second.
-  connect(globe_, &Globe::resized, this, [this] {
-    if (globe_->isDrawnByCpu()) model_.setRedrawInterval(50);
+/// The page with the map. It owns the options, and keeps the model, the scene and the controls in step with them.
+class FieldPanel::Map final : public QWidget {
+ public:
+  explicit Map(RunModel& runModel) : model(runModel) {
+    layOut();
+    connect(&model, &RunModel::changed, this, &Map::follow);
+    connect(&feed, &SceneFeed::changed, this, &Map::showScene);
+    connect(&controls, &MapControls::edited, this, [this] {
+      isRestored_ = false;
+      dropWhatIsLacking();
+      apply();
+    });
+    connect(&controls, &MapControls::sectionToolToggled, &globe, &Globe::setDrawsSections);
+    connect(&scrubber_, &QSlider::valueChanged, &model, &RunModel::pickStep);
+    connectGlobe();
+    apply();
+  }
+
+  ViewState state() const {
+    ViewState all = options_.state();
+    QStringList places;
+    for (const wire::Place& place : model.places())
+      places << QString("%1,%2").arg(place.latitude()).arg(place.longitude());
+    if (!places.isEmpty()) all["place"] = places.join(';');
+    return all;
+  }
+
+  void restore(ViewState state) {
+    std::vector<wire::Place> places = placesFrom(state.take("place"));
+    options_ = ViewOptions::from(state);
+    isRestored_ = true;
+    model.pickPlaces(std::move(places));
+    apply();
+  }
+
+  bool isSettled() const { return feed.isSettled() && (globe.isDrawn() || !globe.isVisible()); }
+
+ private:
+  ViewOptions options_;
+
+ public:
+  RunModel& model;
+  SceneFeed feed{model, options_};
+  Globe globe;
+  MapExports exports{model, feed, globe};
+  MapControls controls{model, feed, options_, exports.actions()};
+
+ private:
+  const wire::RunInfo& run() const { return model.recording().run(); }
+
+  void layOut() {
+    describeControl(scrubber_, "scrubber", tr("Time: drag to see any earlier step"));
+    describeControl(*moment_, "moment", tr("The true time of the frame on show"));
+    moment_->setMinimumWidth(fontMetrics().horizontalAdvance("Day 888, 88:88"));
+    moment_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    auto* key = new QWidget;
+    key->setAutoFillBackground(true);
+    key->setBackgroundRole(QPalette::Base);
+    auto* keyRow = new QHBoxLayout(key);
+    keyRow->setContentsMargins(0, 0, 4, 0);
+    keyRow->setSpacing(0);
+    keyRow->addWidget(colourBar_, 1);
+    keyRow->addWidget(controls.coloursButton(), 0, Qt::AlignTop);
+    auto* timeRow = new QHBoxLayout;
+    timeRow->setContentsMargins(8, 5, 8, 5);
+    timeRow->setSpacing(8);
+    timeRow->addWidget(&scrubber_, 1);
+    timeRow->addWidget(moment_);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(&controls);
+    layout->addWidget(&globe, 1);
+    layout->addWidget(key);
+    layout->addLayout(timeRow);
+  }
+
+  void connectGlobe() {
+    // Drawing on the CPU takes cores from the model, so it is held to about 20 frames a second.
+    connect(&globe, &Globe::resized, this, [this] {
+      if (globe.isDrawnByCpu()) model.setRedrawInterval(50);
+    });
+    connect(&globe, &Globe::moved, this, [this](const Viewpoint& viewpoint) {
+      options_.setViewpoint(viewpoint);
+      showScene();
+    });
+    connect(&globe, &Globe::homeRequested, this, &Map::goHome);
+    connect(&globe, &Globe::hovered, &feed, &SceneFeed::wantInterpolator);
+    connect(&globe, &Globe::picked, this, [this](const std::vector<Vector3>& points) {
+      std::vector<wire::Place> places;
+      std::ranges::transform(points, std::back_inserter(places), placeAt);
+      model.pickPlaces(std::move(places));
+    });
+    connect(&globe, &Globe::menuRequested, this, &Map::showMenu);
+  }
+
+  void goHome() {
+    options_.goHome();
+    if (options_.isosurface.isEmpty()) options_.tilt = 0;
+    showScene();
+  }
+
+  void showMenu(std::optional<Vector3> point, QPoint onScreen) {
+    auto* menu = new QMenu(this);
+    menu->setObjectName("mapMenu");
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->setToolTipsVisible(true);
+    const wire::Place place = placeAt(point.value_or(Vector3{}));
+    menu->addAction(tr("&Inspect this place"), this, [this, place] { model.pickPlaces({place}); })
+        ->setEnabled(point.has_value());
+    QAction* refine =
+        menu->addAction(tr("&Refine the mesh here"), this, [this, place] { emit model.refinementRequested(place); });
+    const bool canRefine = run().settings().contains("refine") || (model.isLive() && run().workload() == "olam");
+    refine->setObjectName("refineHere");
+    refine->setEnabled(point && canRefine);
+    refine->setToolTip(canRefine ? tr("Run again, with finer cells around this place")
+                                 : tr("Only the model's own mesh can be refined."));
+    menu->addAction(tr("&Clear the marks"), this, [this] { model.pickPlaces({}); })
+        ->setEnabled(!model.places().empty());
+    menu->addAction(tr("Back to the &first view"), this, &Map::goHome);
+    menu->addSeparator();
+    menu->addActions(exports.actions());
+    menu->popup(onScreen);
+  }
+
+  void follow(int changes) {
+    const wire::Status::State state = model.recording().status().state();
+    const bool isNewState = std::exchange(state_, state) != state;
+    if (changes & RunModel::Run) {
+      // What was restored was meant for this run. Otherwise the model has kept the variable if it could.
+      if (!std::exchange(isRestored_, false)) {
+        adoptSlice();
+        dropWhatIsLacking();
+      }
+      apply();
+    } else if (model.slice() != watched_) {
+      adoptSlice();
+      apply();
+    } else if (changes & (RunModel::Frames | RunModel::Places) || isNewState) {
+      feed.update();
+    }
+    if (changes & RunModel::Selection) controls.showOptions();
+    if (changes & RunModel::Status) showTime();
+  }
+
+  void adoptSlice() {
+    const profiler::SliceId slice = model.slice();
+    if (slice.field >= run().fields_size()) return;
+    if (findField(run(), options_.variable).value_or(0) != slice.field) options_.low = options_.high = std::nullopt;
+    options_.variable = text(run().fields(slice.field).name());
+    if (run().fields(slice.field).has_levels())
+      options_.level = levelKey(profiler::levelsOf(run(), slice.field), slice.level);
+  }
+
+  /// What the user did not ask of this very run is let go quietly.
+  void dropWhatIsLacking() {
+    const auto keepIfHad = [this](std::optional<int> field, QString& level) {
+      if (!field || !run().fields(*field).has_levels()) return;
+      const std::optional<int> found = findLevel(profiler::levelsOf(run(), *field), level);
+      if (!found || !canGive(model, {*field, *found})) level.clear();
+    };
+    if (!findField(run(), options_.variable)) options_.variable.clear();
+    const std::optional<int> contours = findField(run(), options_.contours);
+    if (!contours || !canGive(model, sliceNear(model, *contours, {}))) options_.contours.clear();
+    if (const auto field = findField(run(), options_.isosurface); !field || !hasVolume(model, *field))
+      options_.isosurface.clear();
+    keepIfHad(findField(run(), options_.variable), options_.level);
+    keepIfHad(contours, options_.contourLevel);
+    if (const auto wind = windFields(run())) keepIfHad(wind->first, options_.windLevel);
+    const Lacks lacks = Lacks::of(model);
+    if (!lacks.wind.isEmpty()) options_.arrows = options_.streamlines = false;
+    if (!lacks.terrain.isEmpty()) options_.terrain = false;
+    if (!lacks.mean.isEmpty()) options_.mean = false;
+  }
+
+  void apply() {
+    const int field = findField(run(), options_.variable).value_or(model.slice().field);
+    if (field < run().fields_size() && run().fields(field).shape() == wire::FieldInfo::SPHERE) {
+      const profiler::SliceId slice = sliceNear(model, field, options_.level);
+      if (canGive(model, slice)) model.watch(slice);
+    }
+    watched_ = model.slice();
+    feed.update();
+    controls.showOptions();
+  }
+
+  void showScene() {
+    const Scene& scene = feed.scene();
+    if (scene.mesh) {
+      // A viewpoint is kept from run to run, unless the new mesh lies elsewhere.
+      if (region_ && *region_ != feed.region() && !isRestored_) options_.goHome();
+      region_ = feed.region();
+    }
+    globe.show(scene, options_.viewpoint(feed.region()));
+    colourBar_->setKey(scene.colours ? std::optional(scene.key) : std::nullopt);
+    controls.showScene();
+    exports.enableActions();
+    showTime();
+  }
+
+  void showTime() {
+    const profiler::Recording& recording = model.recording();
+    const auto asInt = [](std::int64_t step) { return static_cast<int>(std::min<std::int64_t>(step, INT_MAX)); };
+    const QSignalBlocker quiet(scrubber_);
+    scrubber_.setEnabled(recording.furthestStep() > 0 && !feed.scene().isMean);
+    if (!scrubber_.isSliderDown()) {
+      const std::int64_t usual = model.isLive() && !profiler::isReadFromFiles(run()) ? model.plannedSteps() : 0;
+      scrubber_.setRange(0, asInt(std::max(recording.furthestStep(), usual)));
+      scrubber_.setPageStep(std::max(1, scrubber_.maximum() / 20));
+      scrubber_.setValue(asInt(model.shownStep()));
+    }
+    moment_->setText(feed.scene().moment);
+  }
+
+  ColourBar* colourBar_ = new ColourBar;
+  QSlider scrubber_{Qt::Horizontal};
+  QLabel* moment_ = plainLabel();
+  profiler::SliceId watched_;
+  std::optional<std::optional<Region>> region_;  ///< Of the last mesh, if there has been one.
+  wire::Status::State state_ = wire::Status::PAUSED;
+  bool isRestored_ = false;  ///< The options came from a state, and no run or edit has followed.
+};
+
+FieldPanel::FieldPanel(RunModel& model) : map_(std::make_unique<Map>(model)) {
+  auto* pages = new QStackedLayout(this);
+  pages->addWidget(map_.get());
+  pages->addWidget(makeCurvePlots(model));
+  connect(&model, &RunModel::changed, pages, [pages, &model](int changes) {
+    const auto& fields = model.recording().run().fields();
+    if (changes & RunModel::Run)
+      pages->setCurrentIndex(
+          !fields.empty() && std::ranges::count(fields, wire::FieldInfo::SPHERE, &wire::FieldInfo::shape) == 0 ? 1 : 0);
   });
-  connect(scrubber_, &QSlider::valueChanged, &model, &RunModel::pickStep);
-  connect(&model, &RunModel::changed, this, [this](int changes) {
-    if (changes & RunModel::Run) listChoices();
-    if (changes & RunModel::Selection) greyOutMissing();
-    if (changes & RunModel::Frames) showFrame();
-    if (changes & (RunModel::Frames | RunModel::Status)) showTime();
-  });
-  listChoices();
-  showTime();
+  connect(&map_->exports, &MapExports::exported, this, &FieldPanel::exported);
+  connect(&map_->exports, &MapExports::failed, this, &FieldPanel::failed);
+  connect(&map_->feed, &SceneFeed::failed, this, &FieldPanel::failed);
 }
 
-QWidget* FieldPanel::makeGlobePage() {
-  describeControl(*variable_, "variable", tr("Variable"));
-  describeControl(*level_, "level", tr("Model level, and the height of its middle"));
-  describeControl(*scrubber_, "scrubber", tr("Model time: drag to see any earlier step"));
-  describeControl(*moment_, "moment", tr("The true time of the frame on show"));
-  for (QComboBox* box : {variable_, level_}) {
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    box->setMinimumContentsLength(8);
-    box->setMaxVisibleItems(20);
-  }
-  moment_->setMinimumWidth(fontMetrics().horizontalAdvance("Day 888, 88:88"));
-  moment_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+FieldPanel::~FieldPanel() = default;
 
-  const auto row = [](QWidget* first, int firstStretch, QWidget* second, int secondStretch) {
-    auto* line = new QHBoxLayout;
-    line->setContentsMargins(8, 5, 8, 5);
-    line->setSpacing(8);
-    line->addWidget(first, firstStretch);
-    line->addWidget(second, secondStretch);
-    return line;
-  };
-  auto* page = new QWidget;
-  auto* layout = new QVBoxLayout(page);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addLayout(row(variable_, 1, level_, 1));
-  layout->addWidget(globe_, 1);
-  layout->addWidget(colourBar_);
-  layout->addLayout(row(scrubber_, 1, moment_, 0));
-  return page;
-}
-
-void FieldPanel::listChoices() {
-  const wire::RunInfo& run = model_.recording().run();
-  variable_->clear();
-  level_->clear();
-  for (int field = 0; field < run.fields_size(); ++field) {
-    if (run.fields(field).shape() == wire::FieldInfo::SPHERE)
-      variable_->addItem(text(run.fields(field).label()), field);
-  }
-  for (int level = 0; level < run.level_heights_size(); ++level) {
-    const double metres = run.level_heights(level);
-    level_->addItem(metres < 1000 ? tr("Level %1, %2 m").arg(level + 1).arg(metres, 0, 'f', 0)
-                                  : tr("Level %1, %2 km").arg(level + 1).arg(metres / 1000, 0, 'f', 1));
-  }
-  variable_->setCurrentIndex(variable_->findData(model_.slice().field));
-  variable_->setEnabled(variable_->count() > 0);
-  level_->setCurrentIndex(model_.slice().level);
-  pages_->setCurrentIndex(run.fields_size() > 0 && variable_->count() == 0 ? 1 : 0);
-  greyOutMissing();
-}
-
-/// A live run can give any slice; a recording has only those that were kept.
-void FieldPanel::greyOutMissing() {
-  const auto& kept = model_.recording().frames().slices();
-  const int shown = model_.slice().field;
-  for (int index = 0; index < variable_->count(); ++index) {
-    const int field = variable_->itemData(index).toInt();
-    const auto first = kept.lower_bound({field, 0});
-    enableItem(*variable_, index, model_.isLive() || (first != kept.end() && first->first.field == field));
-  }
-  for (int level = 0; level < level_->count(); ++level)
-    enableItem(*level_, level, model_.isLive() || kept.contains({shown, level}));
-  const wire::RunInfo& run = model_.recording().run();
-  level_->setVisible(shown < run.fields_size() && run.fields(shown).has_levels());
-}
-
-void FieldPanel::choose() {
-  const profiler::Recording& recording = model_.recording();
-  profiler::SliceId slice{variable_->currentData().toInt(), 0};
-  if (slice.field >= recording.run().fields_size()) return;
-  if (recording.run().fields(slice.field).has_levels()) {
-    slice.level = level_->currentIndex();
-    const auto& kept = recording.frames().slices();
-    const auto first = kept.lower_bound({slice.field, 0});
-    if (!model_.isLive() && !kept.contains(slice) && first != kept.end()) slice = first->first;
-    level_->setCurrentIndex(slice.level);
-  }
-  model_.watch(slice);
-  greyOutMissing();
-}
-
-void FieldPanel::showFrame() {
-  const profiler::Recording& recording = model_.recording();
-  const auto frame = recording.frames().nearest(model_.slice(), model_.shownStep());
-  if (frame && recording.run().fields(frame->field()).shape() == wire::FieldInfo::SPHERE) {
-    const wire::FieldInfo& field = recording.run().fields(frame->field());
-    const auto& series = recording.frames().slices().at(model_.slice());
-    const ColourScale scale = ColourScale::covering(field, series.least, series.most);
-    globe_->setField(recording.mesh(), frame, scale);
-    colourBar_->setScale(scale, text(field.unit()));
-  } else if (!model_.isLive() || recording.frames().slices().empty()) {
-    // A live frame of a newly chosen slice is a moment away, and the old picture is kinder than a blink.
-    globe_->setField(recording.mesh(), nullptr, {});
-    colourBar_->setScale(std::nullopt, {});
-  }
-}
-
-void FieldPanel::showTime() {
-  const profiler::Recording& recording = model_.recording();
-  const auto asInt = [](std::int64_t step) { return static_cast<int>(std::min<std::int64_t>(step, INT_MAX)); };
-  const QSignalBlocker quiet(scrubber_);
-  scrubber_->setEnabled(recording.furthestStep() > 0);
-  if (!scrubber_->isSliderDown()) {
-    const std::int64_t usual = model_.isLive() ? model_.plannedSteps() : 0;
-    scrubber_->setRange(0, asInt(std::max(recording.furthestStep(), usual)));
-    scrubber_->setPageStep(std::max(1, scrubber_->maximum() / 20));
-    scrubber_->setValue(asInt(model_.shownStep()));
-  }
-  moment_->setText(globe_->frame() ? momentLabel(recording.run(), globe_->frame()->step()) : QString());
-}
+QList<QAction*> FieldPanel::exportActions() const { return map_->exports.actions(); }
+QMap<QString, QString> FieldPanel::viewState() const { return map_->state(); }
+void FieldPanel::restoreViewState(const QMap<QString, QString>& state) { map_->restore(state); }
+bool FieldPanel::isSettled() const { return map_->isSettled(); }
+QStringList FieldPanel::unmetRequests() const { return map_->feed.unmet(); }
 
 }  // namespace isobar::views

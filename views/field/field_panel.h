@@ -2,36 +2,32 @@
 
 #include <QMap>
 #include <QWidget>
+#include <memory>
 
 #include "views/model/run_model.h"
 
-class QComboBox;
-class QLabel;
-class QSlider;
-class QStackedLayout;
-
 namespace isobar::views {
 
-class ColourBar;
-class Globe;
-
-/// What the workload computed: the globe with its variable, level, colour bar and time, or else its curves.
+/// What the workload computed: the map with its controls, colour bar and time, or else its curves.
 class FieldPanel final : public QWidget {
   Q_OBJECT
 
  public:
   explicit FieldPanel(RunModel& model);
+  ~FieldPanel() override;
 
   /// For the File menu: a picture, a video and a VTK file of what is on show.
-  QList<QAction*> exportActions() const { return actions(); }
+  QList<QAction*> exportActions() const;
 
   /// The variable, level, projection, overlays and viewpoint, by the keys that docs/field-view.md lists.
-  QMap<QString, QString> viewState() const { return state_; }
+  QMap<QString, QString> viewState() const;
   /// Keys that are left out take their defaults. It may be called before the run has arrived.
   /// Throws InputError, and changes nothing, for an unknown key or a malformed value.
-  void restoreViewState(const QMap<QString, QString>& state) { state_ = state; }
+  void restoreViewState(const QMap<QString, QString>& state);
   /// True once everything that was asked for is drawn, or is known to be lacking.
-  bool isSettled() const { return true; }
+  bool isSettled() const;
+  /// A sentence for each thing that was asked for and that the run lacks. The map shows them too.
+  QStringList unmetRequests() const;
 
  signals:
   /// An export has ended; the sentence is for the user.
@@ -39,22 +35,8 @@ class FieldPanel final : public QWidget {
   void failed(const QString& sentence);
 
  private:
-  QWidget* makeGlobePage();
-  void listChoices();
-  void greyOutMissing();
-  void choose();
-  void showFrame();
-  void showTime();
-
-  RunModel& model_;
-  QStackedLayout* pages_;
-  QComboBox* variable_;
-  QComboBox* level_;
-  Globe* globe_;
-  ColourBar* colourBar_;
-  QSlider* scrubber_;
-  QLabel* moment_;
-  QMap<QString, QString> state_;
+  class Map;
+  std::unique_ptr<Map> map_;
 };
 
 }  // namespace isobar::views

@@ -1,53 +1,34 @@
 #include "views/field/globe.h"
 
-#include <vtkActor.h>
-#include <vtkCamera.h>
-#include <vtkCullerCollection.h>
-#include <vtkGenericOpenGLRenderWindow.h>
-#include <vtkOpenGLState.h>
-#include <vtkPolyData.h>
-#include <vtkPolyDataMapper.h>
-#include <vtkProperty.h>
-#include <vtkRenderer.h>
-
-#include <QCoreApplication>
+#include <QApplication>
 #include <QMouseEvent>
-#include <algorithm>
+#include <QOpenGLContext>
+#include <QOpenGLFramebufferObject>
+#include <QOpenGLFunctions>
+#include <QPainter>
 
-#include "engine/mesh/vector3.h"
-#include "views/field/coastlines.h"
-#include "views/field/field_surface.h"
+#include "views/field/annotations.h"
+#include "views/field/render/renderer.h"
 
 namespace isobar::views {
 namespace {
 
-constexpr double kCameraDistance = 3;
-constexpr double kMargin = 1.05;
-
-vtkSmartPointer<vtkActor> lineActor(vtkPolyData* lines, double opacity) {
-  vtkNew<vtkPolyDataMapper> mapper;
-  mapper->SetInputData(lines);
-  auto actor = vtkSmartPointer<vtkActor>::New();
-  actor->SetMapper(mapper);
-  actor->SetScale(1.001);
-  actor->SetVisibility(lines != nullptr);
-  actor->GetProperty()->SetLighting(false);
-  // Drawn last and blended in the opaque pass; VTK's own translucent pass costs several full-screen copies.
-  actor->GetProperty()->SetOpacity(opacity);
-  actor->ForceOpaqueOn();
-  return actor;
-}
+Pixel pixelOf(QPointF point) { return {point.x(), point.y()}; }
 
 }  // namespace
 
-struct Globe::Scene {
-  vtkNew<vtkGenericOpenGLRenderWindow> window;
-  vtkNew<vtkRenderer> renderer;
-  FieldSurface surface{*window};
-  vtkSmartPointer<vtkActor> grid = lineActor(graticule(), 0.12);
-  vtkSmartPointer<vtkActor> coasts = lineActor(
-      readCoastlines((QCoreApplication::applicationDirPath() + "/../share/isobar/ne_110m_land.shp").toStdString()),
-      0.8);
+/// A clear pane over the map, for its text. A move of the pointer repaints this alone.
+class Globe::Captions final : public QWidget {
+ public:
+  explicit Captions(Globe& globe) : QWidget(&globe), globe_(globe) { setAttribute(Qt::WA_TransparentForMouseEvents); }
+
+ private:
+  void paintEvent(QPaintEvent*) override {
+    QPainter painter(this);
+    globe_.paintCaptions(painter);
+  }
+
+  Globe& globe_;
 };
 
 void Globe::chooseSurfaceFormat() {
@@ -58,134 +39,188 @@ void Globe::chooseSurfaceFormat() {
   QSurfaceFormat::setDefaultFormat(format);
 }
 
-Globe::Globe() : scene_(std::make_unique<Scene>()) {
+Globe::Globe() : captions_(new Captions(*this)) {
   setObjectName("globe");
-  setAccessibleName(QCoreApplication::translate("Globe", "Globe"));
+  setAccessibleName(tr("Map"));
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(240, 200);
-  setCursor(Qt::OpenHandCursor);
-  scene_->window->SetReadyForRendering(false);
-  scene_->window->SetFrameBlitModeToBlitToCurrent();
-  moving_.setSingleShot(true);
-  moving_.setInterval(250);
+  setMouseTracking(true);
+  setDrawsSections(false);
+  for (QTimer* timer : {&moving_, &clicking_}) {
+    timer->setSingleShot(true);
+    timer->setInterval(250);
+  }
   connect(&moving_, &QTimer::timeout, this, qOverload<>(&QWidget::update));
-  scene_->window->AddRenderer(scene_->renderer);
-  scene_->renderer->SetBackgroundAlpha(1);
-  scene_->renderer->GetCullers()->RemoveAllItems();  // They would reorder the actors.
-  scene_->surface.actor()->SetVisibility(false);
-  for (vtkActor* actor : {scene_->surface.actor(), scene_->grid.Get(), scene_->coasts.Get()})
-    scene_->renderer->AddActor(actor);
+  connect(&clicking_, &QTimer::timeout, this, [this] { emit picked({clicked_}); });
 }
 
 Globe::~Globe() {
-  if (!isValid()) return;
   makeCurrent();
-  scene_->surface.release();
-  scene_->window->Finalize();
-  scene_.reset();
+  renderer_.reset();
   doneCurrent();
 }
 
-void Globe::setField(const std::shared_ptr<const wire::Mesh>& mesh,
-                     const std::shared_ptr<const wire::FieldFrame>& frame, const ColourScale& scale) {
-  if (mesh == mesh_ && frame == frame_ && scale == scale_) return;
-  if (mesh && mesh != mesh_) scene_->surface.setMesh(*mesh);
-  mesh_ = mesh;
-  frame_ = frame;
-  scale_ = scale;
-  scene_->surface.setFrame(frame, scale);
-  scene_->surface.actor()->SetVisibility(frame != nullptr);
-  redrawMoved();
-}
-
-void Globe::redrawMoved() {
+void Globe::show(const Scene& scene, const Viewpoint& viewpoint) {
+  scene_ = scene;
+  viewpoint_ = viewpoint;
+  sheet_.reset();
+  isDrawn_ = false;
   if (isDrawnByCpu_) moving_.start();
   update();
+  captions_->update();
 }
+
+void Globe::setDrawsSections(bool draws) {
+  drawsSections_ = draws;
+  setCursor(draws ? Qt::CrossCursor : Qt::ArrowCursor);
+}
+
+Projection Globe::projection() const {
+  return {viewpoint_, static_cast<double>(width()), static_cast<double>(height()), scene_.lift};
+}
+
+const Sheet& Globe::sheet() {
+  const QColor background = palette().color(QPalette::Base);
+  if (!sheet_ || sheet_->projection != projection() || sheet_->background != background)
+    sheet_ = maker_.layOut(scene_, projection(), devicePixelRatioF(), background);
+  sheet_->scene.places = marking_.size() == 2 ? marking_ : scene_.places;
+  return *sheet_;
+}
+
+// ---- Drawing
 
 void Globe::initializeGL() {
-  vtkGenericOpenGLRenderWindow& window = *scene_->window;
-  window.SetIsCurrent(true);
-  window.SetReadyForRendering(true);
-  window.OpenGLInit();
-  const QByteArray renderer(reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
-  isDrawnByCpu_ = renderer.contains("llvmpipe") || renderer.contains("softpipe");
+  renderer_ = std::make_unique<Renderer>();
+  const QByteArray name(reinterpret_cast<const char*>(context()->functions()->glGetString(GL_RENDERER)));
+  isDrawnByCpu_ = name.contains("llvmpipe") || name.contains("softpipe");
 }
 
-void Globe::aimCamera() {
-  const engine::Vector3 eye = engine::pointAt(viewpoint_.latitude, viewpoint_.longitude);
-  const engine::Vector3 up = engine::pointAt(viewpoint_.latitude + 90, viewpoint_.longitude);
-  vtkCamera& camera = *scene_->renderer->GetActiveCamera();
-  camera.SetParallelProjection(true);
-  camera.SetParallelScale(kMargin / viewpoint_.zoom * std::max(1.0, static_cast<double>(height()) / width()));
-  camera.SetFocalPoint(0, 0, 0);
-  camera.SetPosition(kCameraDistance * eye.x, kCameraDistance * eye.y, kCameraDistance * eye.z);
-  camera.SetViewUp(up.x, up.y, up.z);
-  camera.SetClippingRange(1, kCameraDistance);  // The far hemisphere is cut away.
-}
+void Globe::resizeGL(int, int) { captions_->resize(size()); }
 
 void Globe::paintGL() {
-  const QColor background = palette().color(QPalette::Base);
-  scene_->renderer->SetBackground(background.redF(), background.greenF(), background.blueF());
-  const double ink = frame_ || background.lightness() > 128 ? 0.06 : 0.7;
-  for (vtkActor* lines : {scene_->grid.Get(), scene_->coasts.Get()}) lines->GetProperty()->SetColor(ink, ink, ink);
-  aimCamera();
-
-  vtkGenericOpenGLRenderWindow& window = *scene_->window;
-  const QSize pixels = size() * devicePixelRatioF();
-  window.SetSize(pixels.width(), pixels.height());
-  window.SetMultiSamples(!isSmooth() ? 0 : isDrawnByCpu_ ? 4 : 8);
-  window.GetState()->Reset();  // Qt has used the context since VTK last did.
-  window.GetState()->Push();
-  window.GetState()->vtkglDepthFunc(GL_LEQUAL);
-  if (frame_) scene_->surface.bind();
-  window.Render();
-  if (frame_) scene_->surface.unbind();
-  window.GetState()->Pop();
+  const int multisamples = !isSmooth() ? 0 : isDrawnByCpu_ ? 4 : 8;
+  renderer_->draw(sheet(), devicePixelRatioF(), {{}, size() * devicePixelRatioF()}, multisamples);
+  isDrawn_ = true;
 }
 
-void Globe::turn(QPointF degrees, double zoomFactor) {
-  viewpoint_.longitude += degrees.x();
-  viewpoint_.latitude = std::clamp(viewpoint_.latitude + degrees.y(), -90.0, 90.0);
-  viewpoint_.zoom = std::clamp(viewpoint_.zoom * zoomFactor, 0.7, 40.0);
-  redrawMoved();
+void Globe::paintCaptions(QPainter& painter) {
+  paintAnnotations(painter, sheet(), palette());
+  const std::optional<Vector3> place = pointer_ ? projection().pointAt(*pointer_) : std::nullopt;
+  const QStringList readout = place ? readoutAt(sheet(), *place) : QStringList();
+  const QRectF room = rect().adjusted(0, 0, 0, scene_.hasArrows && width() < 560 ? -fontMetrics().height() - 8 : 0);
+  paintPlate(painter, room, Qt::AlignLeft | Qt::AlignBottom, readout, palette().color(QPalette::Text), palette());
+  setAccessibleDescription((scene_.legend + scene_.warnings + readout).join('\n'));
 }
 
-void Globe::mousePressEvent(QMouseEvent* event) { pointer_ = event->position(); }
+QImage Globe::drawTile(const Sheet& sheet, double density, QRect tile) {
+  makeCurrent();
+  QOpenGLFramebufferObject target(tile.size());
+  target.bind();
+  renderer_->draw(sheet, density, tile, 4);
+  return target.toImage();
+}
+
+void Globe::drawAndFinish() {
+  makeCurrent();
+  paintGL();
+  QImage captions(size() * devicePixelRatioF(), QImage::Format_ARGB32_Premultiplied);
+  captions.setDevicePixelRatio(devicePixelRatioF());
+  captions.fill(Qt::transparent);
+  QPainter painter(&captions);
+  paintCaptions(painter);
+  context()->functions()->glFinish();
+}
+
+// ---- The pointer and the keys
+
+void Globe::tilt(double degrees) {
+  Viewpoint tilted = projection().viewpoint();
+  tilted.tilt = std::clamp(tilted.tilt + degrees, 0.0, Viewpoint::kMostTilt);
+  emit moved(tilted);
+}
+
+void Globe::mousePressEvent(QMouseEvent* event) {
+  pointer_ = pixelOf(event->position());
+  if (event->button() == Qt::RightButton) return;
+  const std::optional<Vector3> place = projection().pointAt(*pointer_);
+  if (event->button() == Qt::MiddleButton || event->modifiers() & Qt::ControlModifier) {
+    drag_ = Drag::Tilt;
+  } else if (place && (drawsSections_ || event->modifiers() & Qt::ShiftModifier)) {
+    drag_ = Drag::Section;
+    marking_ = {*place};
+  } else {
+    drag_ = Drag::Undecided;
+  }
+}
 
 void Globe::mouseMoveEvent(QMouseEvent* event) {
-  const QPointF moved = event->position() - std::exchange(pointer_, event->position());
-  const double degreesPerPixel = 2 * kMargin / (viewpoint_.zoom * std::min(width(), height()) * engine::kDegree);
-  const double parallel = std::max(std::cos(viewpoint_.latitude * engine::kDegree), 0.5);
-  turn(degreesPerPixel * QPointF(-moved.x() / parallel, moved.y()));
+  const Pixel at = pixelOf(event->position());
+  const Pixel by = at - pointer_.value_or(at);
+  if (drag_ == Drag::Undecided && by.length() < 4) return;
+  if (drag_ == Drag::Undecided) drag_ = Drag::Turn;
+  pointer_ = at;
+  if (drag_ == Drag::Turn) emit moved(projection().dragged(by));
+  if (drag_ == Drag::Tilt) tilt(-0.4 * by.y);
+  if (const auto place = projection().pointAt(at); place && drag_ == Drag::Section) marking_ = {marking_.front(), *place};
+  emit hovered();
+  captions_->update();
+}
+
+void Globe::mouseReleaseEvent(QMouseEvent* event) {
+  const Drag drag = std::exchange(drag_, Drag::None);
+  const std::vector<Vector3> ends = std::exchange(marking_, {});
+  const std::optional<Vector3> place = projection().pointAt(pixelOf(event->position()));
+  if (ends.size() == 2 && norm(ends[1] - ends[0]) * projection().scale() >= 4) {
+    emit picked(ends);
+  } else if (place && (drag == Drag::Undecided || drag == Drag::Section)) {
+    clicked_ = *place;
+    clicking_.start();
+  }
 }
 
 void Globe::mouseDoubleClickEvent(QMouseEvent*) {
-  viewpoint_ = {};
-  redrawMoved();
+  clicking_.stop();
+  drag_ = Drag::None;
+  emit homeRequested();
 }
 
-void Globe::wheelEvent(QWheelEvent* event) { turn({}, std::pow(1.2, event->angleDelta().y() / 120.0)); }
+void Globe::leaveEvent(QEvent*) {
+  pointer_.reset();
+  captions_->update();
+}
+
+void Globe::wheelEvent(QWheelEvent* event) {
+  emit moved(projection().zoomed(std::pow(1.2, event->angleDelta().y() / 120.0), pixelOf(event->position())));
+}
 
 void Globe::keyPressEvent(QKeyEvent* event) {
-  const double degrees = 10 / viewpoint_.zoom;
+  constexpr double kStep = 36;
+  const Pixel middle{width() / 2.0, height() / 2.0};
   switch (event->key()) {
     case Qt::Key_Left:
-      return turn({-degrees, 0});
     case Qt::Key_Right:
-      return turn({degrees, 0});
+      return emit moved(projection().dragged({event->key() == Qt::Key_Left ? kStep : -kStep, 0}));
     case Qt::Key_Up:
-      return turn({0, degrees});
     case Qt::Key_Down:
-      return turn({0, -degrees});
+      return emit moved(projection().dragged({0, event->key() == Qt::Key_Up ? kStep : -kStep}));
     case Qt::Key_Plus:
     case Qt::Key_Equal:
-      return turn({}, 1.2);
     case Qt::Key_Minus:
-      return turn({}, 1 / 1.2);
+      return emit moved(projection().zoomed(event->key() == Qt::Key_Minus ? 1 / 1.2 : 1.2, middle));
+    case Qt::Key_PageUp:
+    case Qt::Key_PageDown:
+      return tilt(event->key() == Qt::Key_PageUp ? 10 : -10);
+    case Qt::Key_Home:
+      return emit homeRequested();
+    case Qt::Key_Escape:
+      return emit picked({});
     default:
       QOpenGLWidget::keyPressEvent(event);
   }
+}
+
+void Globe::contextMenuEvent(QContextMenuEvent* event) {
+  emit menuRequested(projection().pointAt(pixelOf(event->pos())), event->globalPos());
 }
 
 }  // namespace isobar::views
