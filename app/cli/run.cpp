@@ -154,36 +154,24 @@ class BatchRun {
     if (capture_ && session_.hasState()) write(session_.readings(session_.step()));
   }
 
-  /// A history that cannot be written stops the run, but the state is sound and is still saved.
-  void updateFiles() {
-    try {
-      files_.update();
-    } catch (const engine::RunError&) {
-      files_.finish();
-      throw;
-    }
-  }
-
   void advanceToEnd() {
     const bool showsProgress = isatty(STDERR_FILENO) != 0;
     const bool keepsFrames = capture_ && session_.hasState();
     if (keepsFrames) writeFrames();
-    updateFiles();
-    while (session_.step() < endStep_ && !isInterrupted_()) {
+    files_.update();
+    while (session_.step() < endStep_ && !isInterrupted_() && !files_.hasFailed()) {
       const std::int64_t toFrame = keepsFrames ? frameEvery_ - session_.step() % frameEvery_ : steps_;
       session_.advance(
           std::min({session_.stepsLasting(0.1), toFrame, files_.stepsToNext(), endStep_ - session_.step()}));
       if ((keepsFrames && session_.step() % frameEvery_ == 0) || session_.step() == endStep_) writeFrames();
-      updateFiles();
+      files_.update();
       writeActivity();
       if (showsProgress) fmt::print(stderr, "Step {} of {}\r", session_.step(), endStep_);
     }
     if (showsProgress) fmt::print(stderr, "\033[K");
     files_.finish();
-    if (session_.step() < endStep_) {
-      throw engine::RunError(
-          fmt::format("The run was interrupted after step {}{}.", session_.step(), files_.restartHint()));
-    }
+    if (session_.step() < endStep_)
+      throw files_.stoppage(fmt::format("The run was interrupted after step {}", session_.step()));
   }
 
   void measure() {

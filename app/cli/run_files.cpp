@@ -83,7 +83,6 @@ void RunFiles::update() {
     nextRecord_ = nextBeat(step, historySteps_);
     history_->take(session_.facts().stepSeconds * static_cast<double>(step));
   }
-  if (history_) history_->check();
   if (step == nextCheckpoint_) {
     nextCheckpoint_ = nextBeat(step, *options_.checkpointEvery * 86400 / session_.facts().stepSeconds);
     saveCheckpoint();
@@ -93,6 +92,7 @@ void RunFiles::update() {
 void RunFiles::finish() {
   saveCheckpoint();
   if (history_) history_->finish();
+  if (hasFailed()) throw stoppage(history_->failure());
 }
 
 void RunFiles::saveCheckpoint() {
@@ -113,8 +113,10 @@ void RunFiles::describe(Report& report) const {
   if (savedStep_) report.addLine(fmt::format("{} holds the state after step {}.", options_.checkpoint, *savedStep_));
 }
 
-std::string RunFiles::restartHint() const {
-  return savedStep_ ? fmt::format("; --restart {} goes on from step {}", options_.checkpoint, *savedStep_) : "";
+engine::RunError RunFiles::stoppage(const std::string& cause) const {
+  if (!savedStep_) return engine::RunError(cause + ".");
+  return engine::RunError(
+      fmt::format("{}; --restart {} goes on from step {}.", cause, options_.checkpoint, *savedStep_));
 }
 
 }  // namespace isobar::app

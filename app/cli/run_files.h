@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
+#include "engine/core/error.h"
 #include "engine/fields/history.h"
 #include "profiler/session/session.h"
 
@@ -18,14 +19,16 @@ class RunFiles {
 
   /// Until the next is due.
   std::int64_t stepsToNext() const;
-  /// Writes what is due at the session's step. Throws RunError if that, or an earlier record, cannot be written.
+  /// Writes what is due at the session's step. Throws RunError if a checkpoint cannot be written.
   void update();
-  /// Saves the present state, and waits for the history.
+  /// A history that cannot be written stops the run, but the state is sound and is still saved.
+  bool hasFailed() { return history_ && !history_->failure().empty(); }
+  /// Saves the present state, and waits for the history. Throws RunError if either could not be written.
   void finish();
 
   void describe(Report& report) const;
-  /// For the sentence of a run that stopped short: empty, or "; --restart FILE goes on from step N".
-  std::string restartHint() const;
+  /// The sentence for a run that stopped short, from its first clause, with the way to go on if there is one.
+  engine::RunError stoppage(const std::string& cause) const;
 
  private:
   void saveCheckpoint();

@@ -23,15 +23,26 @@ void checkSetting(const std::string& workload, const std::string& name, const st
   const engine::Settings checked(std::span(found, found != parameters.end()), {{name, value}});
 }
 
-bool agrees(const Parameter& parameter, const std::string& given, const engine::Settings::Values& saved) {
+/// A hidden setting is the text of the file that a visible one names, and counts in its place.
+bool hasFileText(const std::vector<Parameter>& parameters, const engine::Settings::Values& settings) {
+  return std::ranges::any_of(parameters,
+                             [&](const Parameter& one) { return one.isHidden && settings.contains(one.name); });
+}
+
+/// Empty if a given setting agrees with a checkpoint's, and otherwise what that has instead.
+std::string contradiction(const Parameter& parameter, const std::string& given, const engine::Settings::Values& saved) {
   const auto found = saved.find(parameter.name);
-  const std::string value = found == saved.end() ? "" : found->second;
+  if (found == saved.end()) return given.empty() ? "" : "no " + parameter.name;
+  if (parameter.takesToml && given.ends_with(".toml")) {
+    const std::string text = engine::readFile(given);
+    const bool isSame = std::ranges::any_of(saved, [&](const auto& setting) { return setting.second == text; });
+    return isSame ? "" : fmt::format("another {} than {}", parameter.name, given);
+  }
   const std::optional<double> number = engine::parseNumber<double>(given);
-  if (given.empty() || given == value || (number && number == engine::parseNumber<double>(value))) return true;
-  if (!parameter.takesToml || !given.ends_with(".toml")) return false;
-  // The checkpoint keeps the text of such a file rather than its name.
-  const std::string text = engine::readFile(given);
-  return std::ranges::any_of(saved, [&](const auto& setting) { return setting.second == text; });
+  if (given.empty() || given == found->second || (number && number == engine::parseNumber<double>(found->second)))
+    return "";
+  return parameter.isHidden ? "another " + parameter.name
+                            : fmt::format("{} {}, not {}", parameter.name, found->second, given);
 }
 
 }  // namespace
@@ -48,7 +59,6 @@ engine::Experiment loadExperiment(const std::filesystem::path& path) {
 
 void applyExperiment(const engine::Experiment& experiment, WorkloadOptions& workload, RunOptions& run) {
   const std::vector<Parameter>& parameters = engine::runnableType(experiment.workload).parameters;
-  // A hidden setting is the text of the file that a visible one stands for.
   const bool replacesFile = std::ranges::any_of(
       parameters, [&](const Parameter& one) { return one.takesToml && workload.settings.contains(one.name); });
   for (const auto& [name, value] : experiment.settings) {
@@ -63,14 +73,15 @@ std::int64_t applyCheckpoint(WorkloadOptions& workload, RunOptions& run) {
   const engine::fields::CheckpointInfo saved = engine::fields::readCheckpointInfo(run.restart);
   if (saved.workload != workload.name)
     throw InputError(fmt::format("{} is a checkpoint of {}, not of {}.", run.restart, saved.workload, workload.name));
-  for (const Parameter& parameter : engine::runnableType(workload.name).parameters) {
-    const auto given = workload.settings.find(parameter.name);
-    if (given == workload.settings.end() || agrees(parameter, given->second, saved.settings)) continue;
-    const auto own = saved.settings.find(parameter.name);
-    const std::string value = parameter.isHidden ? "another" : own == saved.settings.end() ? "no" : "";
-    throw InputError(fmt::format("{} was made with {}, and a restart cannot change that{}.", run.restart,
-                                 value.empty() ? parameter.name + " " + own->second : value + " " + parameter.name,
-                                 parameter.isHidden ? "" : " to " + given->second));
+  const std::vector<Parameter>& parameters = engine::runnableType(workload.name).parameters;
+  for (const Parameter& parameter : parameters) {
+    if (!workload.settings.contains(parameter.name)
+        || (parameter.takesToml && hasFileText(parameters, workload.settings)))
+      continue;
+    if (const std::string own = contradiction(parameter, workload.settings[parameter.name], saved.settings);
+        !own.empty())
+      throw InputError(
+          fmt::format("{} was made with {}; a restart takes its settings from the checkpoint.", run.restart, own));
   }
   workload.settings = saved.settings;
   if (!run.end.isGiven()) run.end.steps = saved.endStep;

@@ -41,7 +41,7 @@ void History::take(double seconds) {
   changed_.wait(lock, [&] { return unwritten_.size() < mostUnwritten_ || !failure_.empty(); });
   lock.unlock();
   waitedSeconds_ += secondsSince(start);
-  check();
+  if (!failure().empty()) return;
 
   HistoryRecord record{seconds};
   for (const int field : fields_) {
@@ -54,15 +54,14 @@ void History::take(double seconds) {
   changed_.notify_all();
 }
 
-void History::check() {
+std::string History::failure() {
   const std::lock_guard lock(mutex_);
-  if (!failure_.empty()) throw RunError(failure_);
+  return failure_;
 }
 
 void History::finish() {
   join();
   file_.close();
-  check();
 }
 
 void History::join() {
@@ -86,8 +85,8 @@ void History::writeAll() {
       file_.append(record);
     } catch (const std::exception& error) {
       failure = error.what();
-      if (written > 0 && failure.ends_with('.'))
-        failure.replace(failure.size() - 1, 1, fmt::format("; it ends after record {}.", written));
+      if (failure.ends_with('.')) failure.pop_back();
+      if (written > 0) failure += fmt::format(", so it ends after record {}", written);
     }
     lock.lock();
     failure_ = failure;

@@ -22,9 +22,10 @@ class History {
 
   /// Takes the present state.
   void take(double seconds);
-  /// Throws the RunError of a record that could not be written. No later one is.
-  void check();
-  /// Waits for all that has been taken, closes the file and checks.
+  /// Why a record could not be written, as a sentence without its full stop; empty if all is well. Later ones are
+  /// then no longer taken.
+  std::string failure();
+  /// Waits for all that has been taken, and closes the file.
   void finish();
 
   std::size_t recordsTaken() const { return taken_; }

@@ -162,8 +162,13 @@ void HistoryFile::defineField(const WorkloadFacts& facts, int number, const std:
             {"standard_name", field.standardName},
             {"units", field.fileUnit.empty() ? field.unit : field.fileUnit},
             {"mesh", "mesh"},
-            {"location", place},
             {"coordinates", place + "_lon " + place + "_lat"}});
+  // VTK's UGRID reader fails on a file with levels, but passes over a variable whose location is a string.
+  if (field.hasLevels) {
+    file_->setString(variable.id, "location", place);
+  } else {
+    file_->setText(variable.id, "location", place);
+  }
   variables_.push_back(std::move(variable));
 }
 

@@ -46,6 +46,11 @@ void NetcdfWriter::setText(int variable, const std::string& name, const std::str
   if (!text.empty()) check(ISOBAR_NETCDF(nc_put_att_text, id_, variable, name.c_str(), text.size(), text.data()));
 }
 
+void NetcdfWriter::setString(int variable, const std::string& name, const std::string& text) {
+  const char* letters = text.c_str();
+  check(ISOBAR_NETCDF(nc_put_att_string, id_, variable, name.c_str(), 1, &letters));
+}
+
 void NetcdfWriter::setNumbers(int variable, const std::string& name, NetcdfType type,
                               const std::vector<double>& values) {
   check(ISOBAR_NETCDF(nc_put_att_double, id_, variable, name.c_str(), static_cast<nc_type>(type), values.size(),

@@ -26,6 +26,8 @@ class NetcdfWriter {
                   const std::vector<std::size_t>& chunk = {});
   /// Empty text sets nothing.
   void setText(int variable, const std::string& name, const std::string& text);
+  /// As a string of NetCDF-4, rather than as characters.
+  void setString(int variable, const std::string& name, const std::string& text);
   void setNumbers(int variable, const std::string& name, NetcdfType type, const std::vector<double>& values);
 
   /// T is char, int, float or double, and is converted to the variable's type.

@@ -112,7 +112,7 @@ TEST_F(Cli, ATerminatedRunLeavesAWholeCaptureAndAKilledOneAReadableOne) {
 
 TEST_F(Cli, EveryCommandHasHelpWithAnExample) {
   for (const std::string command : {"", "devices", "run", "run olam", "run fft", "run custom", "tune", "tune custom",
-                                    "draft", "stats", "occupancy", "bench", "serve"}) {
+                                    "draft", "stats", "fields", "occupancy", "bench", "serve"}) {
     const Outcome outcome = runShell(folder, "isobar " + command + " --help");
     EXPECT_EQ(outcome.exitCode, 0);
     EXPECT_THAT(outcome.output, HasSubstr("\n  isobar " + command));
@@ -122,7 +122,8 @@ TEST_F(Cli, EveryCommandHasHelpWithAnExample) {
 TEST_F(Cli, NeedsNoToolkitAndNoWindowLibraryToStart) {
   const std::string libraries = runShell(folder, "ldd $(command -v isobar)").output;
   EXPECT_THAT(libraries, HasSubstr("libzstd"));
-  EXPECT_THAT(libraries, testing::Not(testing::ContainsRegex("libQt|libvtk|libcu|libnv|libfftw|libmpi")));
+  EXPECT_THAT(libraries,
+              testing::Not(testing::ContainsRegex("libQt|libvtk|libcu|libnv|libfftw|libmpi|libnetcdf|libhdf5")));
 }
 
 }  // namespace
