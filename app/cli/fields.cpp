@@ -35,6 +35,15 @@ void describeContents(const fields::Contents& contents, Report& report) {
   report.addLine(line);
 }
 
+std::vector<fields::FieldRange> readRanges(fields::FieldSource& source) {
+  if (!isatty(STDERR_FILENO)) return fields::rangesOf(source);
+  std::vector<fields::FieldRange> ranges = fields::rangesOf(source, [&](std::size_t time) {
+    fmt::print(stderr, "Time {} of {}\r", time + 1, source.contents().timeCount());
+  });
+  fmt::print(stderr, "\033[K");
+  return ranges;
+}
+
 }  // namespace
 
 void fieldsCommand(const FieldsOptions& options, bool json) {
@@ -43,12 +52,12 @@ void fieldsCommand(const FieldsOptions& options, bool json) {
   Report report;
   describeContents(contents, report);
 
-  const bool showsProgress = isatty(STDERR_FILENO) != 0;
+  const std::vector<fields::FieldRange> ranges =
+      options.noRanges ? std::vector<fields::FieldRange>() : readRanges(*source);
   const auto text = [](double value) { return std::isnan(value) ? "none" : fmt::format("{:.7g}", value); };
   std::vector<std::vector<std::string>> rows{{"Variable", "Units", "On", "Levels", "Least", "Most"}};
   for (int number = 0; number < std::ssize(contents.fields); ++number) {
     const engine::FieldInfo& field = contents.fields[number];
-    if (showsProgress) fmt::print(stderr, "Variable {} of {}\r", number + 1, contents.fields.size());
     Json entry{{"name", field.name},
                {"units", field.unit},
                {"long_name", field.label},
@@ -58,13 +67,12 @@ void fieldsCommand(const FieldsOptions& options, bool json) {
                {"level_units", field.levelUnit}};
     rows.push_back({field.name, field.unit, field.isOnCorners ? "corners" : "cells", levelsText(field)});
     if (!options.noRanges) {
-      const fields::FieldRange range = fields::rangeOf(*source, number);
+      const fields::FieldRange range = ranges[number];
       entry.update({{"min", range.least}, {"max", range.most}});
       rows.back().insert(rows.back().end(), {text(range.least), text(range.most)});
     }
     report.json["variables"].push_back(entry);
   }
-  if (showsProgress) fmt::print(stderr, "\033[K");
   rows[0].resize(rows[1].size());
   report.addLine("");
   report.addTable(rows);

@@ -97,9 +97,13 @@ void RunFiles::finish() {
 
 void RunFiles::saveCheckpoint() {
   if (options_.checkpoint.empty() || savedStep_ == session_.step()) return;
-  engine::fields::writeCheckpoint(options_.checkpoint, savedStep_ ? engine::Overwrite::Allow : overwrite_,
-                                  {session_.info().workload(), session_.facts().settings, session_.step(), endStep_},
-                                  session_.workload(), session_.executor());
+  try {
+    engine::fields::writeCheckpoint(options_.checkpoint, savedStep_ ? engine::Overwrite::Allow : overwrite_,
+                                    {session_.info().workload(), session_.facts().settings, session_.step(), endStep_},
+                                    session_.workload(), session_.executor());
+  } catch (const engine::RunError& error) {
+    throw stoppage(error.what());
+  }
   savedStep_ = session_.step();
 }
 
@@ -113,7 +117,8 @@ void RunFiles::describe(Report& report) const {
   if (savedStep_) report.addLine(fmt::format("{} holds the state after step {}.", options_.checkpoint, *savedStep_));
 }
 
-engine::RunError RunFiles::stoppage(const std::string& cause) const {
+engine::RunError RunFiles::stoppage(std::string cause) const {
+  if (cause.ends_with('.')) cause.pop_back();
   if (!savedStep_) return engine::RunError(cause + ".");
   return engine::RunError(
       fmt::format("{}; --restart {} goes on from step {}.", cause, options_.checkpoint, *savedStep_));

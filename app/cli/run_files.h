@@ -28,7 +28,7 @@ class RunFiles {
 
   void describe(Report& report) const;
   /// The sentence for a run that stopped short, from its first clause, with the way to go on if there is one.
-  engine::RunError stoppage(const std::string& cause) const;
+  engine::RunError stoppage(std::string cause) const;
 
  private:
   void saveCheckpoint();

@@ -84,6 +84,13 @@ std::shared_ptr<const Grid> gridOf(const Paths& files) {
   return grid ? std::make_shared<const Grid>(std::move(*grid)) : nullptr;
 }
 
+void widen(FieldRange& range, const std::vector<double>& values) {
+  for (const double value : values) {
+    if (value < range.least || std::isnan(range.least)) range.least = value;
+    if (value > range.most || std::isnan(range.most)) range.most = value;
+  }
+}
+
 [[noreturn]] void refuseMeshless(const std::filesystem::path& path, bool wasGivenAsGrid) {
   const NetcdfFile file(path);
   if (isCheckpoint(file))
@@ -111,23 +118,22 @@ std::unique_ptr<FieldSource> openFields(const FieldFiles& paths) {
   return subtract(std::move(source), openDataSet(others, own ? own : grid, titleOf(paths.minus)));
 }
 
-FieldRange rangeOf(FieldSource& source, int field) {
+std::vector<FieldRange> rangesOf(FieldSource& source, const std::function<void(std::size_t)>& onTime) {
   constexpr std::size_t kValuesAtOnce = std::size_t{1} << 23;
   const Contents& contents = source.contents();
-  const FieldInfo& info = contents.fields[field];
-  const std::size_t levels = std::max<std::size_t>(1, info.levels.size());
   const std::size_t block = std::max<std::size_t>(1, kValuesAtOnce / contents.grid->polygons.cells());
-  double least = HUGE_VAL;
-  double most = -HUGE_VAL;
-  for (std::size_t time = 0; time < (info.isConstant ? 1 : contents.timeCount()); ++time) {
-    for (std::size_t level = 0; level < levels; level += block) {
-      for (const double value : source.read({field, time, level, std::min(block, levels - level)})) {
-        if (value < least) least = value;
-        if (value > most) most = value;
-      }
+  std::vector<FieldRange> ranges(contents.fields.size());
+  // Time is outermost, so that each file is opened once.
+  for (std::size_t time = 0; time < contents.timeCount(); ++time) {
+    if (onTime) onTime(time);
+    for (int field = 0; field < std::ssize(ranges); ++field) {
+      if (time > 0 && contents.fields[field].isConstant) continue;
+      const std::size_t levels = std::max<std::size_t>(1, contents.fields[field].levels.size());
+      for (std::size_t level = 0; level < levels; level += block)
+        widen(ranges[field], source.read({field, time, level, std::min(block, levels - level)}));
     }
   }
-  return least <= most ? FieldRange{least, most} : FieldRange{};
+  return ranges;
 }
 
 }  // namespace isobar::engine::fields

@@ -56,7 +56,7 @@ struct FieldRange {
   double most = NAN;
 };
 
-/// Over all times and levels, in bounded memory.
-FieldRange rangeOf(FieldSource& source, int field);
+/// Of each field, over all times and levels, in bounded memory. `onTime` is told of each time as it is begun.
+std::vector<FieldRange> rangesOf(FieldSource& source, const std::function<void(std::size_t)>& onTime = {});
 
 }  // namespace isobar::engine::fields

@@ -104,7 +104,7 @@ TEST_F(DataSets, AreSubtractedAtTheTimesThatTheyShare) {
   EXPECT_TRUE(difference->contents().fields[0].isSigned);
   EXPECT_THAT(difference->read({0, 1}), testing::Each(testing::DoubleNear(-0.25, 1e-12)));
 
-  const FieldRange anomaly = rangeOf(*openFields({{first}, {}, {made({7}).write(folder / "c.nc")}}), 0);
+  const FieldRange anomaly = rangesOf(*openFields({{first}, {}, {made({7}).write(folder / "c.nc")}}))[0];
   EXPECT_NEAR(anomaly.least, -7, 1e-12);
   EXPECT_NEAR(anomaly.most, -5, 1e-12);
 
@@ -201,7 +201,7 @@ TEST_F(DataSets, EverySampleGivesItsKnownValues) {
     }
     const auto source = openFields(files);
     EXPECT_EQ(source->contents().grid->polygons.cells(), known.cells);
-    const FieldRange range = rangeOf(*source, fieldNamed(*source, known.variable));
+    const FieldRange range = rangesOf(*source)[fieldNamed(*source, known.variable)];
     EXPECT_NEAR(range.least / known.least, 1, 1e-6);
     EXPECT_NEAR(range.most / known.most, 1, 1e-6);
     if (known.cells > 2) expectWholeSphere(*source->contents().grid);
