@@ -14,6 +14,7 @@ isobar_library(isobar_fields
   SOURCES calendar.cpp centres_reader.cpp checkpoint.cpp connectivity.cpp coordinates.cpp corners_reader.cpp
           curvilinear_reader.cpp data_set.cpp delaunay.cpp difference.cpp field_source.cpp fields.cpp file_field.cpp
           grid.cpp history.cpp history_file.cpp icon_reader.cpp lat_lon_reader.cpp level_axis.cpp mpas_reader.cpp
-          naming.cpp olam_reader.cpp placement.cpp readers.cpp time_axis.cpp ugrid_reader.cpp values.cpp
+          naming.cpp olam_reader.cpp olam_winds.cpp placement.cpp readers.cpp time_axis.cpp ugrid_reader.cpp
+          values.cpp
   PUBLIC isobar_netcdf isobar_workload
   PRIVATE PkgConfig::qhull Threads::Threads)

@@ -10,6 +10,7 @@
 #include "engine/fields/data_set.h"
 #include "engine/fields/difference.h"
 #include "engine/fields/naming.h"
+#include "engine/fields/olam_winds.h"
 #include "engine/fields/readers.h"
 #include "engine/fields/words.h"
 
@@ -107,7 +108,7 @@ std::unique_ptr<FieldSource> openFields(const FieldFiles& paths) {
   const Paths gridFiles = paths.grid.empty() ? files : filesOf(paths.grid);
   const std::shared_ptr<const Grid> grid = gridOf(gridFiles);
   if (!grid) refuseMeshless(gridFiles[0], !paths.grid.empty());
-  std::unique_ptr<FieldSource> source = openDataSet(files, grid, titleOf(paths.files));
+  std::unique_ptr<FieldSource> source = withOlamWinds(openDataSet(files, grid, titleOf(paths.files)));
   if (source->contents().fields.empty()) source = std::make_unique<MeshAlone>(grid, titleOf(paths.files));
   if (paths.minus.empty()) return source;
 
@@ -115,7 +116,7 @@ std::unique_ptr<FieldSource> openFields(const FieldFiles& paths) {
   const Paths others = filesOf(paths.minus);
   const bool isReordered = paths.grid.empty() && grid->format == "latitude-longitude";
   const std::shared_ptr<const Grid> own = isReordered ? gridOf({others[0]}) : nullptr;
-  return subtract(std::move(source), openDataSet(others, own ? own : grid, titleOf(paths.minus)));
+  return subtract(std::move(source), withOlamWinds(openDataSet(others, own ? own : grid, titleOf(paths.minus))));
 }
 
 std::vector<FieldRange> rangesOf(FieldSource& source, const std::function<void(std::size_t)>& onTime) {

@@ -55,7 +55,7 @@ std::optional<Grid> readUgrid(const NetcdfFile& file) {
     const std::optional<Coordinates> nodes = table ? pairNamed(file, mesh, "node_coordinates") : std::nullopt;
     if (!nodes) continue;
 
-    Grid grid{.format = "UGRID"};
+    Grid grid{.format = "UGRID", .structure = {"node_x", "node_y", "node_z", "face_x", "face_y", "face_z"}};
     grid.setCorners(nodes->latitude->dimensions[0], readPoints(file, *nodes));
     Connectivity faces{.table = *table, .isTransposed = isTransposed(file, mesh, *table)};
     if (const auto first = table->attributes.number("start_index"); first == 0 || first == 1)

@@ -321,6 +321,11 @@ TEST_F(Meshes, FortranOlamHasNothingUnderItsGround) {
     }
     for (const char* name : {"THETA", "WC"})
       history.tabulate(name, {"a", "b"}, [&](auto at) { return 1000.0 * hour + 10.0 * at["a"] + at["b"]; });
+    for (const auto& [name, part] : {std::pair{"VXE", &Vector3::x}, {"VYE", &Vector3::y}, {"VZE", &Vector3::z}}) {
+      history.tabulate(name, {"a", "b"}, [&, along = part](auto at) {  // A solid body's turning, 10 m/s at the equator.
+        return at["a"] ? cross({0, 0, 10}, hexagons.centre(at["a"] - 1)).*along : 0;
+      });
+    }
     history.write(folder / ("run-H-" + std::to_string(1 - hour) + ".h5"));
   }
   const auto source = openFields({{folder.path()}});
@@ -331,6 +336,9 @@ TEST_F(Meshes, FortranOlamHasNothingUnderItsGround) {
   EXPECT_THAT(contents.fields[1].levels, testing::ElementsAre(100, 300, 500));
   EXPECT_THAT(source->read({0, 1, 0, 3, 0}), testing::ElementsAre(1011, 1012, 1013));
   EXPECT_THAT(source->read({0, 0, 0, 3, 4}), testing::ElementsAre(testing::IsNan(), testing::IsNan(), 53));
+  EXPECT_NEAR(source->read({fieldNamed(*source, "UE")})[40], 10 * std::cos(latitudeOf(hexagons.centre(40)) * kDegree),
+              0.05);
+  EXPECT_NEAR(source->read({fieldNamed(*source, "VE"), 1, 2, 1, 40})[0], 0, 0.05);
 }
 
 }  // namespace
