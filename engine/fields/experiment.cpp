@@ -78,7 +78,7 @@ std::string tableText(const std::string& name, const std::map<std::string, std::
 Experiment readExperiment(const std::filesystem::path& path, const SettingCheck& check) {
   const toml::table table = parseToml(readFile(path), path);
   const Entry root(table, "", path);
-  if (const auto format = root.find("format"); format && format->number(1, 1e6) != kFormat)
+  if (const auto format = root.find("format"); format && format->numberOrText() != std::to_string(kFormat))
     throw format->mistake(fmt::format("this version of Isobar reads only format {}", kFormat));
   root.allowOnly({"format", "workload", "days", "steps", "blocks", "settings", "view"});
 

@@ -1,5 +1,6 @@
 // History, checkpoints, experiments and `isobar fields`, from a user's shell.
 
+#include "profiler/capture/capture_file.h"
 #include "tests/app/cli/cli_fixture.h"
 
 namespace isobar::tests {
@@ -58,6 +59,38 @@ TEST_F(CliFiles, ARestartGoesOnBitForBit) {
     EXPECT_EQ(difference["times"].size(), 4);
     for (const Json& one : difference["variables"]) EXPECT_TRUE(one["min"] == 0 && one["max"] == 0) << one;
   }
+}
+
+TEST_F(CliFiles, ACheckpointOfTheFirstFormatStillRestarts) {
+  const std::string restart = "isobar run olam --restart '" ISOBAR_CHECKPOINTS "/version-1.nc'";
+  const Json saved = json(restart + " --steps 0");
+  EXPECT_EQ(saved["days"], 0.25);
+  EXPECT_NEAR(saved["max_w"], 0.0129407, 1e-6);
+  EXPECT_NEAR(saved["min_surface_pressure_hpa"], 990.947, 0.01);
+  EXPECT_EQ(json(restart + " --steps 2")["last_step"], 14);
+}
+
+TEST_F(CliFiles, ARestartKeepsItsCaseFileAndItsWater) {
+  std::filesystem::copy_file(ISOBAR_CASES "/moist-baroclinic-wave.toml", folder / "mine.toml");
+  json(tiny + " --case mine.toml --steps 6 --checkpoint whole");
+  json(tiny + " --case mine.toml --steps 2 --checkpoint part");
+  json("isobar run olam --restart part --case mine.toml --steps 0");
+  expectOneSentence("echo '#' >> mine.toml; isobar run olam --restart part --case mine.toml", 2, "another case");
+  json("rm mine.toml; isobar run olam --restart part --steps 4 --checkpoint rest");
+  EXPECT_TRUE(readFile(folder / "whole") == readFile(folder / "rest"));
+}
+
+TEST_F(CliFiles, ACaptureHasThePressureLevelAskedForAndReadingsWithEachFrame) {
+  json(tiny + " --steps 4 --frame-every 2 --field height:500hPa -o a.isobar");
+  std::vector<std::int64_t> readings;
+  std::vector<float> heights;
+  profiler::readCapture(folder / "a.isobar", [&](wire::Record&& record, double) {
+    if (record.has_readings()) readings.push_back(record.readings().step());
+    heights.insert(heights.end(), record.frame().values().begin(), record.frame().values().end());
+    return true;
+  });
+  EXPECT_THAT(readings, testing::ElementsAre(0, 2, 4));
+  EXPECT_THAT(heights, testing::AllOf(testing::SizeIs(3 * 162), testing::Each(testing::FloatNear(5300, 650))));
 }
 
 TEST_F(CliFiles, MistakesAreRefusedAndCostNoFile) {
