@@ -106,7 +106,7 @@ void tuneCommand(const WorkloadOptions& workload, const TuneOptions& options, bo
   }
   if (!workload.output.empty()) engine::requireWritable(workload.output, workload.overwrite());
   if (workload.counters && options.sweep.empty()) throw engine::InputError("--counters goes with --sweep.");
-  const profiler::SessionOptions bare{.trace = false, .keepHistory = false, .useTuned = false};
+  const profiler::SessionOptions bare{.trace = false, .keepHistory = false, .useTuned = false, .isForTrials = true};
   if (options.forget) {
     const profiler::Session session = openSession(workload.request(), bare);
     Report report;

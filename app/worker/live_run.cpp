@@ -78,8 +78,8 @@ void LiveRun::apply(const wire::Command& command) {
     pace_ = pace > 0 ? std::clamp(pace, 1e-3, 1e6) : 0;
     nextStepNs_ = engine::nowNs();
   } else if (command.has_set_shape()) {
+    needsTrial_ = true;  // Even if the shape is refused, since its checked launch clears the outputs.
     sender_.send(session_.setShape(command.set_shape().kernel(), profiler::fromWire(command.set_shape().shape())));
-    needsTrial_ = true;
   } else if (command.has_cancel()) {
     // One that had begun has ended by now; this is for one that had not.
     wire::Record never;

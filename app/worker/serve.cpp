@@ -4,6 +4,7 @@
 #include "app/worker/request.h"
 #include "engine/core/error.h"
 #include "engine/registry.h"
+#include "engine/workload/user_code.h"
 #include "profiler/session/describe.h"
 
 namespace isobar::app {
@@ -67,6 +68,8 @@ class Worker {
         throw engine::InputError("Nothing is running; choose settings that can run.");
       }
     } catch (const engine::InputError& error) {
+      sendNotice(sender_, wire::Notice::REFUSED, error.what());
+    } catch (const engine::OffenceError& error) {
       sendNotice(sender_, wire::Notice::REFUSED, error.what());
     }
   }

@@ -22,7 +22,8 @@
 namespace isobar::app {
 namespace {
 
-constexpr double kSetUpSeconds = 600;  // For what is not a trial: filling arrays, compiling, the reference.
+constexpr double kSetUpSeconds = 600;    // For what is not a trial: filling arrays, compiling, the reference.
+constexpr double kCheckedSlowdown = 10;  // What a checked launch is allowed, against a plain one.
 
 class Child {
  public:
@@ -97,6 +98,7 @@ class Supervisor {
   bool runChild() {
     Child child(request_);
     wire::Trying trying;
+    bool isChecking = false;
     bool hasCrashed = false;
     for (std::int64_t heardNs = engine::nowNs();;) {
       wire::Record record;
@@ -106,10 +108,11 @@ class Supervisor {
         return hasCrashed ? false : blame(trying, wire::Trial::CRASHED, "The process of the trials died.");
       if (wait == Child::Wait::Nothing) {
         // Shapes that are timed together have each finished once already, and now run a dozen times over.
-        const double limit =
-            !hasBegun(trying) ? kSetUpSeconds : timeoutSeconds_ * (trying.is_timing() ? 12 * trying.shapes_size() : 1);
+        const double launches = trying.is_timing() ? 12 * trying.shapes_size() : isChecking ? kCheckedSlowdown : 1;
+        const double limit = hasBegun(trying) ? timeoutSeconds_ * launches : kSetUpSeconds;
         if (engine::secondsSince(heardNs) < limit) continue;
-        return blame(trying, wire::Trial::TIMED_OUT, fmt::format("It did not finish within {} s.", limit));
+        return blame(trying, wire::Trial::TIMED_OUT,
+                     fmt::format("{} did not finish within {} s.", isChecking ? "Its checked launch" : "It", limit));
       }
       heardNs = engine::nowNs();
       if (record.has_notice()) {
@@ -117,7 +120,11 @@ class Supervisor {
         if (record.notice().level() == wire::Notice::REFUSED) throw engine::InputError(record.notice().text());
         return blame(trying, wire::Trial::CRASHED, record.notice().text());
       }
-      if (record.has_trying()) trying = record.trying();
+      if (record.has_trying()) {
+        isChecking = hasBegun(record.trying()) && !record.trying().is_timing()
+                     && record.trying().SerializeAsString() != trying.SerializeAsString();
+        trying = record.trying();
+      }
       if (record.has_trial()) keep(record.trial());
       hasCrashed = record.has_trial() && record.trial().outcome() == wire::Trial::CRASHED && hasBegun(trying);
       if (record.has_tuned()) return finish(record);
@@ -189,7 +196,8 @@ void serveTrials(int input, int output) {
   wire::Record notice;
   try {
     const wire::Tune request = CommandQueue(input).pop(kSetUpSeconds).value_or(wire::Command()).tune();
-    profiler::Session session = openSession(request.run(), {.trace = false, .keepHistory = false, .useTuned = false});
+    profiler::Session session =
+        openSession(request.run(), {.trace = false, .keepHistory = false, .useTuned = false, .isForTrials = true});
     for (const wire::Record& record : session.opening()) sink(record);
     session.tune(request, sink, [] { return false; });
     return;

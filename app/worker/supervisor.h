@@ -1,7 +1,8 @@
 #pragma once
 
-// Trials of the user's own code run in a child process, `isobar trials`. A kernel that faults poisons its process
-// and one that hangs never returns, so either costs a child: the trial is marked, and a new child goes on.
+// Trials of the user's own code run in a child process, `isobar trials`. A kernel that hangs never returns, and a
+// fault that its checked launch missed poisons the process. Either costs a child: the trial is marked, and a new
+// child goes on.
 
 #include "profiler/capture/shapes.h"
 

@@ -59,13 +59,22 @@ double bytesNeeded(const std::vector<Argument>& arguments) {
   return bytes;
 }
 
+/// Of an argument's arrays with their guards, each aligned as an allocation of its own would be.
+std::size_t roomFor(const Argument& argument) {
+  constexpr std::size_t kAlignment = 512;
+  std::size_t bytes =
+      argument.shape.empty() ? 0 : argument.elements() * argument.type->bytes + 2 * GuardedArray::kGuardBytes;
+  for (const Argument& field : argument.fields) bytes += roomFor(field);
+  return (bytes + kAlignment - 1) / kAlignment * kAlignment;
+}
+
 }  // namespace
 
-GuardedArray::GuardedArray(Executor& executor, const Argument& argument)
+GuardedArray::GuardedArray(Executor& executor, const Argument& argument, std::byte* live)
     : executor_(executor),
       argument_(argument),
       pristine_(executor.allocate(argument.elements() * argument.type->bytes + 2 * kGuardBytes)),
-      live_(executor.allocate(pristine_.bytes())) {
+      live_(live) {
   executor.fill(pristine_.data(), kGuardByte, pristine_.bytes());
   if (argument.fill == Argument::Fill::Nothing) {
     executor.fill(pristine_.data() + kGuardBytes, kPoisonByte, bytes());
@@ -79,16 +88,16 @@ GuardedArray::GuardedArray(Executor& executor, const Argument& argument)
 
 void GuardedArray::checkUntouched() const {
   const auto changedAt = [&](std::size_t from, std::size_t to) {
-    return executor_.firstDifference({live_.data() + from, pristine_.data() + from, to - from});
+    return executor_.firstDifference({live_ + from, pristine_.data() + from, to - from});
   };
   const auto refuse = [&](const char* where) { return RunError(fmt::format(fmt::runtime(where), argument_.name)); };
   if (changedAt(0, kGuardBytes)) throw refuse("The kernel wrote before the start of '{}'.");
   // The end of an array of bytes need not be aligned for a comparison, so its first few guard bytes are fetched.
   const std::size_t end = kGuardBytes + bytes();
   const std::size_t aligned = (end + 7) / 8 * 8;
-  const auto ragged = aligned > end ? executor_.download(live_.data<unsigned char>() + end, aligned - end)
+  const auto ragged = aligned > end ? executor_.download(reinterpret_cast<unsigned char*>(live_) + end, aligned - end)
                                     : std::vector<unsigned char>();
-  if (changedAt(aligned, live_.bytes()) || std::ranges::count(ragged, kGuardByte) != std::ssize(ragged))
+  if (changedAt(aligned, pristine_.bytes()) || std::ranges::count(ragged, kGuardByte) != std::ssize(ragged))
     throw refuse("The kernel wrote past the end of '{}'.");
   if (!argument_.isOutput && changedAt(kGuardBytes, end))
     throw refuse("The kernel changed '{}', which does not have output = true.");
@@ -100,6 +109,9 @@ Arguments::Arguments(Executor& executor, const std::vector<Argument>& arguments)
                                   bytesText(needed), bytesText(executor.freeBytes())),
                       needed - static_cast<double>(executor.freeBytes()));
   }
+  std::size_t room = 0;
+  for (const Argument& argument : arguments) room += roomFor(argument);
+  memory_ = executor.allocate(room);
   for (const Argument& argument : arguments) pack(executor, argument, values_.emplace_back());
   for (std::vector<std::byte>& value : values_) pointers_.push_back(value.data());
 }
@@ -116,9 +128,22 @@ void Arguments::pack(Executor& executor, const Argument& argument, std::vector<s
   if (argument.shape.empty()) {
     argument.type->store(slot, argument.value);
   } else {
-    const void* address = arrays_.emplace_back(executor, argument).data();
+    const void* address = arrays_.emplace_back(executor, argument, memory_.data() + usedBytes_).data();
+    usedBytes_ += roomFor(argument);
     std::memcpy(slot, &address, alignment);
   }
+}
+
+std::optional<NamedRange> Arguments::arrayBehind(const Site& site) const {
+  if (site.parameter == 0 || site.parameter > values_.size()) return std::nullopt;
+  const std::vector<std::byte>& value = values_[site.parameter - 1];
+  std::uint64_t pointer = 0;
+  if (site.offset + sizeof pointer <= value.size()) std::memcpy(&pointer, &value[site.offset], sizeof pointer);
+  for (const GuardedArray& array : arrays_) {
+    if (reinterpret_cast<std::uintptr_t>(array.data()) == pointer)
+      return NamedRange{array.argument().name, {pointer, array.bytes()}};
+  }
+  return std::nullopt;
 }
 
 std::vector<std::size_t> Arguments::sizes() const {

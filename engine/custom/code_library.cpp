@@ -13,7 +13,7 @@ void CodeLibrary::precompile(std::span<const BlockShape> shapes) {
   std::vector<Entry*> missing;
   std::vector<CompileJob> jobs;
   for (const BlockShape& shape : shapes) {
-    const CompileJob job(description_, description_.launch, shape, target_);
+    const CompileJob job = jobFor(description_.launch, shape);
     Entry* entry = &entries_[job.key()];
     if (entry->binary || std::ranges::count(missing, entry) > 0) continue;
     missing.push_back(entry);
@@ -23,46 +23,66 @@ void CodeLibrary::precompile(std::span<const BlockShape> shapes) {
   for (std::size_t i = 0; i < missing.size(); ++i) missing[i]->binary = std::move(binaries[i]);
 }
 
-const void* CodeLibrary::code(const Launch& launch, const BlockShape& shape, BlockStamp* stamps) {
+CompileJob CodeLibrary::jobFor(const Launch& launch, const BlockShape& shape, bool stamps) const {
   CompileJob job(description_, launch, shape, target_);
-  job.stamps = stamps != nullptr;
-  Entry& entry = entries_[job.key()];
-  if (!entry.binary) entry.binary = compile(description_, job);
-  if (!entry.function) load(entry);
-  if (stamps) {
-    void* pointer = nullptr;
-    checkCuda(cudaLibraryGetGlobal(&pointer, nullptr, static_cast<cudaLibrary_t>(entry.library.get()), kStampsSymbol),
-              "preparing stamps");
-    checkCuda(cudaMemcpy(pointer, &stamps, sizeof(void*), cudaMemcpyDefault), "preparing stamps");
-  }
-  return entry.function;
+  job.stamps = stamps;
+  if (description_.isChecked && !stamps) job.arrays = arguments_.extent();
+  return job;
 }
 
-void CodeLibrary::load(Entry& entry) const {
-  const Binary& binary = entry.binary.value();
-  binary.require();
-  cudaLibrary_t library = nullptr;
-  checkCuda(cudaLibraryLoadData(&library, binary.cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
-            "loading the kernel");
-  entry.library = std::shared_ptr<CUlib_st>(library, cudaLibraryUnload);
-  cudaKernel_t kernel = nullptr;
-  checkCuda(cudaLibraryGetKernel(&kernel, library, binary.symbol.c_str()), "loading the kernel");
+CodeLibrary::Entry& CodeLibrary::compiled(const CompileJob& job) {
+  Entry& entry = entries_[job.key()];
+  if (!entry.binary) entry.binary = compile(description_, job);
+  entry.binary->require();
+  if (!entry.plain.function) entry.plain = load(entry.binary->cubin, entry.binary->symbol);
+  return entry;
+}
 
+const void* CodeLibrary::code(const Launch& launch, const BlockShape& shape, BlockStamp* stamps) {
+  const Module& plain = compiled(jobFor(launch, shape, stamps != nullptr)).plain;
+  if (stamps)
+    checkCuda(cudaMemcpy(plain.variable(kStampsSymbol), &stamps, sizeof(void*), cudaMemcpyDefault), "preparing stamps");
+  return plain.function;
+}
+
+CheckedCode CodeLibrary::checkedCode(const Launch& launch, const BlockShape& shape) {
+  Entry& entry = compiled(jobFor(launch, shape));
+  const Binary& binary = entry.binary.value();
+  if (!entry.checked.function) entry.checked = load(binary.checkedCubin, binary.symbol);
+  return {entry.checked.function, static_cast<Offence*>(entry.checked.variable(kOffenceSymbol)), binary.habits};
+}
+
+void* CodeLibrary::Module::variable(const char* name) const {
+  void* address = nullptr;
+  checkCuda(cudaLibraryGetGlobal(&address, nullptr, static_cast<cudaLibrary_t>(library.get()), name),
+            "loading the kernel");
+  return address;
+}
+
+CodeLibrary::Module CodeLibrary::load(const std::string& cubin, const std::string& symbol) const {
+  cudaLibrary_t library = nullptr;
+  checkCuda(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+            "loading the kernel");
+  const std::shared_ptr<CUlib_st> owner(library, cudaLibraryUnload);
+  cudaKernel_t kernel = nullptr;
+  checkCuda(cudaLibraryGetKernel(&kernel, library, symbol.c_str()), "loading the kernel");
+
+  const std::vector<std::size_t> described = arguments_.sizes();
   std::vector<std::size_t> sizes;
   for (std::size_t offset = 0, size = 0; cudaFuncGetParamInfo(kernel, sizes.size(), &offset, &size) == cudaSuccess;)
     sizes.push_back(size);
   cudaGetLastError();  // The list ends with an error.
-  if (sizes.size() != parameterBytes_.size()) {
+  if (sizes.size() != described.size()) {
     throw CompileError(fmt::format("The kernel has {} parameters, and its description has {} arguments.", sizes.size(),
-                                   parameterBytes_.size()));
+                                   described.size()));
   }
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    if (sizes[i] == parameterBytes_[i]) continue;
+    if (sizes[i] == described[i]) continue;
     throw CompileError(
         fmt::format("Parameter {} of the kernel takes {} bytes, and the argument '{}' has {}; check its type.", i + 1,
-                    sizes[i], description_.arguments[i].name, parameterBytes_[i]));
+                    sizes[i], description_.arguments[i].name, described[i]));
   }
-  entry.function = kernel;
+  return {owner, kernel};
 }
 
 }  // namespace isobar::engine::custom

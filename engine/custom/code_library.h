@@ -1,33 +1,49 @@
 #pragma once
 
+#include "engine/custom/arguments.h"
 #include "engine/custom/compiler.h"
 
 namespace isobar::engine::custom {
 
+struct CheckedCode {
+  const void* function = nullptr;
+  Offence* offence = nullptr;  ///< On the device.
+  KernelHabits habits;
+};
+
 /// The user's kernel, compiled for each shape that is asked for and loaded on the GPU.
 class CodeLibrary {
  public:
-  /// `parameterBytes` is the size of each argument that the description gives.
-  CodeLibrary(const Description& description, std::string target, std::vector<std::size_t> parameterBytes)
-      : description_(description), target_(std::move(target)), parameterBytes_(std::move(parameterBytes)) {}
+  CodeLibrary(const Description& description, std::string target, const Arguments& arguments)
+      : description_(description), target_(std::move(target)), arguments_(arguments) {}
 
   /// Throws CompileError, or InputError if the kernel's parameters are not those described.
   /// With `stamps`, the code fills them in.
   const void* code(const Launch& launch, const BlockShape& shape, BlockStamp* stamps = nullptr);
+  /// The checked build of the same. The description must ask for one.
+  CheckedCode checkedCode(const Launch& launch, const BlockShape& shape);
   void precompile(std::span<const BlockShape> shapes);
 
  private:
-  struct Entry {
-    std::optional<Binary> binary;
+  struct Module {
     std::shared_ptr<void> library;
     const void* function = nullptr;
+
+    void* variable(const char* name) const;
+  };
+  struct Entry {
+    std::optional<Binary> binary;
+    Module plain;
+    Module checked;
   };
 
-  void load(Entry& entry) const;
+  CompileJob jobFor(const Launch& launch, const BlockShape& shape, bool stamps = false) const;
+  Entry& compiled(const CompileJob& job);
+  Module load(const std::string& cubin, const std::string& symbol) const;
 
   const Description& description_;
   std::string target_;
-  std::vector<std::size_t> parameterBytes_;
+  const Arguments& arguments_;
   std::map<std::string, Entry> entries_;
 };
 

@@ -11,6 +11,7 @@
 #include "engine/core/error.h"
 #include "engine/core/shared_library.h"
 #include "engine/core/text.h"
+#include "engine/custom/assembler.h"
 #include "engine/custom/signature.h"
 
 namespace isobar::engine::custom {
@@ -58,6 +59,19 @@ void readLog(const std::string& log, const std::string& symbol, BuildReport& rep
       (figure[2] == "registers" ? report.registers : report.spilledBytes) +=
           parseNumber<int>(figure.str(1)).value_or(0);
     }
+  }
+}
+
+void addCheckedBuild(Binary& binary, AddressRange arrays, const std::string& file) {
+  const CheckedPtx checked = checkedPtx(binary.report.ptx, binary.symbol, arrays, file);
+  binary.habits = checked.habits;
+  try {
+    // A block of any size can have 64 registers a thread, so this one launches wherever the plain one does.
+    binary.checkedCubin = assemble(checked, std::max(64, binary.report.registers));
+  } catch (const CompileError& error) {
+    binary.report.succeeded = false;
+    binary.report.log =
+        fmt::format("error: its checked build failed ({}); check = false runs it without one\n", error.what());
   }
 }
 
@@ -113,6 +127,7 @@ Binary compile(const Description& description, const CompileJob& job) {
       std::filesystem::canonical(nvrtc().path()).parent_path().parent_path() / "include";
   std::vector<std::string> options = job.options;
   options.insert(options.end(), {"-I" + headers.string(), "-I" + (headers / "cccl").string()});
+  if (job.arrays) options.emplace_back("--generate-line-info");
 #if CUDA_VERSION >= 12090
   options.emplace_back(
       "--no-cache");  // The driver's cache of compilations is slow to share, and cannot be used after a fork.
@@ -133,6 +148,7 @@ Binary compile(const Description& description, const CompileJob& job) {
   }
   readLog(product(program, ISOBAR_FIND(nvrtc(), nvrtcGetProgramLogSize), ISOBAR_FIND(nvrtc(), nvrtcGetProgramLog)),
           binary.symbol, binary.report);
+  if (binary.report.succeeded && job.arrays) addCheckedBuild(binary, *job.arrays, description.sourcePath.filename());
   return binary;
 }
 

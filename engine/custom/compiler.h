@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/custom/checked_ptx.h"
 #include "engine/custom/description.h"
 #include "engine/workload/workload.h"
 
@@ -11,6 +12,7 @@ struct CompileJob {
   std::string kernel;  ///< With its template arguments filled in.
   std::vector<std::string> options;
   bool stamps = false;
+  std::optional<AddressRange> arrays;  ///< If set, a checked build that is confined to them is made as well.
 
   CompileJob(const Description& description, const Launch& launch, const BlockShape& shape, const std::string& target);
   std::string key() const;
@@ -20,6 +22,8 @@ struct Binary {
   BuildReport report;
   std::string cubin;
   std::string symbol;
+  std::string checkedCubin;
+  KernelHabits habits;
 
   /// Throws CompileError, with the first error, if there is no code.
   void require() const;

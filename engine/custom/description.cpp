@@ -35,6 +35,11 @@ Expression expressionOf(const Entry& entry, const Values& known) {
   return {entry.numberOrText(), entry.place(), known};
 }
 
+bool truthOf(const Entry& entry) {
+  if (!entry.node().is_boolean()) throw entry.mistake("it must be true or false");
+  return entry.node().value_or(false);
+}
+
 void requireIdentifier(const Entry& entry) {
   if (entry.key().size() > 200 || !std::regex_match(entry.key(), std::regex("[A-Za-z_]\\w*")))
     throw entry.mistake("it is not a name that C allows");
@@ -111,10 +116,7 @@ Argument readArgument(const Entry& table, const Values& constants) {
       elements *= static_cast<double>(argument.shape.emplace_back(expressionOf(size, constants).whole(constants, 1)));
     if (argument.shape.empty() || elements > 0x1p40)
       throw table.need("shape").mistake("an array has from 1 to 2^40 elements");
-    if (const auto output = table.find("output")) {
-      if (!output->node().is_boolean()) throw output->mistake("it must be true or false");
-      argument.isOutput = output->node().value_or(false);
-    }
+    if (const auto output = table.find("output")) argument.isOutput = truthOf(*output);
     if (const auto expected = table.find("expected")) argument.expected = expected->path();
     argument.isOutput = argument.isOutput || !argument.expected.empty();
     if (table.find("fill") || !argument.isOutput) readFill(table.need("fill"), constants, argument);
@@ -196,8 +198,8 @@ Description readDescription(const std::filesystem::path& path) {
   const std::string text = readFile(path, 1 << 20);
   const toml::table root = parseToml(text, path);
   const Entry file(root, "", path);
-  file.allowOnly({"source", "kernel", "grid", "shared", "restrictions", "include", "flags", "constants", "tunables",
-                  "argument", "reference"});
+  file.allowOnly({"source", "kernel", "grid", "shared", "restrictions", "include", "flags", "check", "constants",
+                  "tunables", "argument", "reference"});
 
   Description description;
   description.sourcePath = file.need("source").path();
@@ -208,6 +210,7 @@ Description readDescription(const std::filesystem::path& path) {
   for (const Entry& folder : file.itemsOf("include"))
     description.options.push_back("-I" + absolute(folder.path()).string());
   for (const Entry& flag : file.itemsOf("flags")) description.options.push_back(flag.text());
+  if (const auto check = file.find("check")) description.isChecked = truthOf(*check);
   for (const Entry& table : file.itemsOf("constants")) {
     for (const Entry& constant : table.entries()) {
       requireIdentifier(constant);

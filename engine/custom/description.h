@@ -41,6 +41,7 @@ struct Description {
   std::string fingerprint;  ///< Of the TOML file and the source.
   Launch launch;
   std::vector<std::string> options;  ///< For the compiler.
+  bool isChecked = true;             ///< Each configuration is first launched in a checked build.
   Values constants;
   std::vector<Axis> axes;  ///< x, then y if it is declared, then the other tunables.
   BlockShape defaultShape;

@@ -15,11 +15,12 @@
 namespace isobar::engine::custom {
 namespace {
 
-/// Heads a result in a worker's file; the log, the symbol and the code follow.
+/// Heads a result in a worker's file; the log, the symbol and both builds follow.
 struct Header {
   std::size_t job;
   std::size_t succeeded;
-  std::array<std::size_t, 3> sizes;
+  KernelHabits habits;
+  std::array<std::size_t, 4> sizes;
 };
 
 [[noreturn]] void work(const Description& description, const std::vector<CompileJob>& jobs,
@@ -28,9 +29,12 @@ struct Header {
   for (std::size_t job = next++; job < jobs.size(); job = next++) {
     const Binary binary = compile(description, jobs[job]);
     const Header header{
-        job, binary.report.succeeded, {binary.report.log.size(), binary.symbol.size(), binary.cubin.size()}};
+        job,
+        binary.report.succeeded,
+        binary.habits,
+        {binary.report.log.size(), binary.symbol.size(), binary.cubin.size(), binary.checkedCubin.size()}};
     writeAll(file, std::string(reinterpret_cast<const char*>(&header), sizeof header) + binary.report.log
-                       + binary.symbol + binary.cubin);
+                       + binary.symbol + binary.cubin + binary.checkedCubin);
   }
   _exit(0);
 }
@@ -41,8 +45,9 @@ void collect(int file, const Description& description, std::vector<std::optional
     return read(file, to, bytes) == static_cast<ssize_t>(bytes);
   };
   for (Header header{}; readInto(&header, sizeof header);) {
-    Binary binary{{.sourcePath = description.sourcePath, .succeeded = header.succeeded != 0}};
-    const std::array parts{&binary.report.log, &binary.symbol, &binary.cubin};
+    Binary binary{.report = {.sourcePath = description.sourcePath, .succeeded = header.succeeded != 0},
+                  .habits = header.habits};
+    const std::array parts{&binary.report.log, &binary.symbol, &binary.cubin, &binary.checkedCubin};
     for (std::size_t i = 0; i < parts.size(); ++i) {
       parts[i]->resize(header.sizes[i]);
       if (!readInto(parts[i]->data(), header.sizes[i])) return;

@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "engine/custom/arguments.h"
-#include "engine/custom/code_library.h"
+#include "engine/custom/checked_launch.h"
 #include "engine/custom/custom.h"
+#include "engine/workload/user_code.h"
 
 namespace isobar::engine::custom {
 namespace {
@@ -29,15 +29,20 @@ struct Picture {
   }
 };
 
-/// Each step starts from the same inputs, so steps carry no state.
-class UserKernel final : public Workload {
+/// Each step starts from the same inputs, so steps carry no state. A shape gets its code only once it has passed a
+/// checked launch; the default shape, which is there from the start, gets no further than `step` without one.
+class UserKernel final : public UserCode {
  public:
   UserKernel(Executor& executor, const std::string& path)
       : executor_(executor),
         description_(readDescription(path)),
         arguments_(executor, description_.arguments),
-        library_(description_, targetOf(executor.device()), arguments_.sizes()),
+        library_(description_, targetOf(executor.device()), arguments_),
         kernel_(executor.addKernel(specOf(description_.launch, description_.defaultShape))) {
+    executor.kernel(kernel_.spec.name).spec.code = [this](const BlockShape& wanted) {
+      requirePass(description_.launch, wanted);
+      return library_.code(description_.launch, wanted);
+    };
     facts_ = {.title = fmt::format("{}, from {}", kernel_.spec.name, std::filesystem::path(path).filename().string()),
               .sizeKey = fmt::format("custom, {}, {}", kernel_.spec.name, description_.fingerprint),
               .usualSteps = 20,
@@ -55,10 +60,19 @@ class UserKernel final : public Workload {
   std::vector<Metric> metrics() override { return {}; }
 
   void step(std::int64_t) override {
+    requirePass(description_.launch, kernel_.shape);
     for (GuardedArray* output : outputs_) {
       if (output->argument().fill != Argument::Fill::Nothing) output->restore();
     }
     executor_.launch(kernel_, arguments_.list());
+  }
+
+  void resetCounters() override {
+    if (!usesCounters_) return;
+    for (GuardedArray* output : outputs_) {
+      const Argument& array = output->argument();
+      if (array.fill != Argument::Fill::Nothing && array.type->elements == Elements::Bytes) output->restore();
+    }
   }
 
   void check() override {
@@ -107,6 +121,7 @@ class UserKernel final : public Workload {
     for (const GuardedArray& array : arguments_.arrays()) spec.bytes += static_cast<double>(array.bytes());
     spec.code = [this, &launch](const BlockShape& wanted) { return library_.code(launch, wanted); };
     spec.stampingCode = [this, &launch](const BlockShape& wanted, BlockStamp* stamps) {
+      requirePass(launch, wanted);
       return library_.code(launch, wanted, stamps);
     };
     spec.precompile = [this](std::span<const BlockShape> shapes) { library_.precompile(shapes); };
@@ -114,6 +129,28 @@ class UserKernel final : public Workload {
     spec.usesY = shape.y > 1 || (spec.axes.size() > 1 && spec.axes[1].name == "y");
     spec.plan = [this, &launch](const BlockShape& wanted) { return description_.plan(launch, wanted); };
     return spec;
+  }
+
+  /// Throws OffenceError if the shape's checked launch, made the first time that it is asked for, was stopped.
+  void requirePass(const Launch& launch, const BlockShape& shape) {
+    if (!description_.isChecked) return;
+    const std::pair key(&launch, shapeText(shape));
+    auto verdict = verdicts_.find(key);
+    if (verdict == verdicts_.end()) verdict = verdicts_.emplace(key, offenceOf(launch, shape)).first;
+    if (!verdict->second.empty()) throw OffenceError(verdict->second);
+  }
+
+  std::string offenceOf(const Launch& launch, const BlockShape& shape) {
+    const KernelSpec spec = specOf(launch, shape);
+    executor_.reshaped({.spec = spec},
+                       shape);  // A shape that is over a limit is refused with the plain code's figures.
+    const CheckedCode code = library_.checkedCode(launch, shape);
+    usesCounters_ = usesCounters_ || (code.habits.usesCounters && &launch == &description_.launch);
+    clearOutputs();
+    const std::optional<Offence> offence = launchChecked(executor_, spec, shape, code, arguments_);
+    clearOutputs();
+    return offence ? offenceText(*offence, arguments_.arrayBehind(offence->site), description_.sourcePath.filename())
+                   : "";
   }
 
   void addOutput(GuardedArray& array) {
@@ -130,6 +167,11 @@ class UserKernel final : public Workload {
   }
 
   void runReference(const Launch& reference) {
+    try {
+      requirePass(reference, description_.referenceShape);
+    } catch (const OffenceError& error) {
+      throw RunError(std::string("The reference failed, so no trial can be checked. ") + error.what());
+    }
     const Kernel unloaded{.spec = specOf(reference, description_.referenceShape)};
     executor_.launch(executor_.reshaped(unloaded, description_.referenceShape), arguments_.list());
     check();
@@ -148,6 +190,8 @@ class UserKernel final : public Workload {
   const Kernel& kernel_;
   WorkloadFacts facts_;
   std::vector<GuardedArray*> outputs_;
+  std::map<std::pair<const Launch*, std::string>, std::string> verdicts_;  // Empty for a pass.
+  bool usesCounters_ = false;
   bool isFresh_ = true;  // The guards are looked at after the first launches on fresh arrays, not after every one.
 };
 

@@ -7,6 +7,7 @@
 #include "engine/core/error.h"
 #include "engine/exec/block_stamp.h"
 #include "engine/exec/ceilings.h"
+#include "engine/workload/user_code.h"
 #include "profiler/cupti/gpu_profiling.h"
 #include "profiler/session/session.h"
 #include "profiler/tuner/tuner.h"
@@ -90,9 +91,9 @@ wire::Record Session::mapBlocks(const std::string& kernel) {
       executor_->atFirstLaunch(
           kernel, [&] { workload_->step(step_ + 1); },
           [&](const void* arguments) {
-            executor_->launch(ready, arguments);  // The first warms the caches.
+            launchExtra(*executor_, *workload_, ready, arguments);  // The first warms the caches.
             executor_->fill(buffer.data(), 0, buffer.bytes());
-            executor_->launch(ready, arguments);
+            launchExtra(*executor_, *workload_, ready, arguments);
           });
       stamps = executor_->download(buffer.data<engine::BlockStamp>(), stamping.plan.blocks);
     });

@@ -47,6 +47,10 @@ Session::Session(const engine::Device& device, const engine::WorkloadType& type,
   for (auto* values : {info_.mutable_settings(), info_.mutable_whole_settings()}) dropFolders(type, *values);
   furthestStep_ = std::max(info_.times_size() - 1, 0);
   if (options.useTuned) applyTuning();
+  for (const engine::Kernel& kernel : executor_->kernels()) {
+    // The user's kernel has its checked launch now, rather than within the first step's time.
+    if (kernel.spec.precompile && !options.isForTrials) executor_->reshaped(kernel, kernel.shape);
+  }
   checkpoints_.offer(0);
   executor_->synchronize();
   if (options.trace) startTracing();
@@ -113,7 +117,8 @@ wire::Record Session::setShape(const std::string& kernel, const engine::BlockSha
   engine::Kernel& changed = executor_->kernel(kernel);
   executor_->synchronize();
   tracer_->collect();  // While the kernel still has the code and knobs that its launches had.
-  executor_->setShape(changed, shape);
+  const auto change = [&] { executor_->setShape(changed, shape); };
+  changed.spec.precompile&& shape != changed.shape ? untraced("Compiling and checking", change) : change();
   secondsPerStep_ = 0;
   return kernelRecord(changed);
 }

@@ -14,7 +14,8 @@ struct SessionOptions {
   bool trace = true;
   bool keepHistory = true;  ///< Needed to reset, or to show an earlier step.
   bool expectCounters = true;
-  bool useTuned = true;  ///< Start with the stored winners for this device and size.
+  bool useTuned = true;      ///< Start with the stored winners for this device and size.
+  bool isForTrials = false;  ///< None of the user's shapes is launched, even to check it, until `tune` announces it.
 };
 
 /// One workload running on one device under the profiler. The command line and the worker both drive it, and what

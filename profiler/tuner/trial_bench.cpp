@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/core/error.h"
+#include "engine/workload/user_code.h"
 #include "profiler/cupti/gpu_profiling.h"
 #include "profiler/session/describe.h"
 
@@ -38,7 +38,7 @@ double typicalSize(engine::Executor& executor, const engine::Comparison& compari
 
 }  // namespace
 
-TrialBench::TrialBench(engine::Executor& executor, engine::Workload& workload)
+TrialBench::TrialBench(engine::Executor& executor, engine::Workload& workload, const std::function<void()>& onReady)
     : executor_(executor), workload_(workload), outputs_(workload.outputs()) {
   if (const auto state = workload.state(); !state.empty()) {
     state_ = executor.allocate(state.size());
@@ -46,12 +46,13 @@ TrialBench::TrialBench(engine::Executor& executor, engine::Workload& workload)
   }
   for (const engine::Output& output : outputs_)
     references_.push_back(output.comparison.expected ? engine::Buffer() : executor.allocate(output.comparison.bytes));
-  std::deque<Swap> defaults;
-  for (const engine::Kernel& kernel : executor.kernels()) {
-    if (kernel.spec.tunable)
-      defaults.emplace_back(executor.kernel(kernel.spec.name), executor.reshaped(kernel, kernel.spec.defaultShape));
-  }
   if (std::ranges::any_of(references_, &engine::Buffer::bytes)) {
+    std::deque<Swap> defaults;
+    for (const engine::Kernel& kernel : executor.kernels()) {
+      if (kernel.spec.tunable)
+        defaults.emplace_back(executor.kernel(kernel.spec.name), executor.reshaped(kernel, kernel.spec.defaultShape));
+    }
+    onReady();
     restore();
     workload.step(1);
     workload.check();
@@ -93,7 +94,8 @@ std::string TrialBench::mismatch() {
   return {};
 }
 
-wire::Trial TrialBench::check(const std::string& kernel, const engine::BlockShape& shape) {
+wire::Trial TrialBench::check(const std::string& kernel, const engine::BlockShape& shape,
+                              const std::function<void()>& onReady) {
   wire::Trial trial;
   trial.set_kernel(kernel);
   *trial.mutable_shape() = toWire(shape);
@@ -108,6 +110,7 @@ wire::Trial TrialBench::check(const std::string& kernel, const engine::BlockShap
     trial.set_local_bytes(tried.localBytes);
     if (const wire::ShapeOption option = describeOption(executor_, tried, shape); option.has_occupancy())
       trial.set_occupancy(option.occupancy());
+    onReady();
     restore();
     workload_.step(1);
     workload_.check();
@@ -116,6 +119,8 @@ wire::Trial TrialBench::check(const std::string& kernel, const engine::BlockShap
     fail(wire::Trial::FAILED_TO_COMPILE, error.what());
   } catch (const engine::InputError& error) {
     fail(wire::Trial::OVER_A_LIMIT, error.what());
+  } catch (const engine::OffenceError& error) {
+    fail(wire::Trial::CRASHED, error.what());
   } catch (const engine::RunError& error) {
     fail(wire::Trial::WRONG, error.what());
     try {
@@ -141,7 +146,7 @@ void TrialBench::withShapes(const std::string& kernel, const std::vector<engine:
         std::vector<std::function<void()>> launches;
         launches.reserve(variants.size());
         for (const engine::Kernel& variant : variants)
-          launches.emplace_back([&, arguments] { executor_.launch(variant, arguments); });
+          launches.emplace_back([&, arguments] { launchExtra(executor_, workload_, variant, arguments); });
         use(launches);
       });
   executor_.synchronize();

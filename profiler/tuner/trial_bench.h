@@ -11,11 +11,11 @@ namespace isobar::profiler {
 class TrialBench {
  public:
   /// Unless the workload has a reference of its own, runs a step with the defaults to be one. Throws RunError if that
-  /// fails.
-  TrialBench(engine::Executor& executor, engine::Workload& workload);
+  /// fails. Here and in `check`, `onReady` is called between making the code ready and running it.
+  TrialBench(engine::Executor& executor, engine::Workload& workload, const std::function<void()>& onReady);
 
-  /// Runs one step with the shape and compares what it computed. After a CRASHED trial the device is unusable.
-  wire::Trial check(const std::string& kernel, const engine::BlockShape& shape);
+  /// Runs one step with the shape and compares what it computed. After a CRASHED trial the device may be unusable.
+  wire::Trial check(const std::string& kernel, const engine::BlockShape& shape, const std::function<void()>& onReady);
   /// Times the kernel's first launch of a step in each of some shapes that passed their checks.
   std::vector<engine::Timing> time(const std::string& kernel, const std::vector<engine::BlockShape>& shapes,
                                    const engine::TimingPlan& plan);

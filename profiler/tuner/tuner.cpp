@@ -21,9 +21,16 @@ constexpr std::size_t kSmallSpace = 64;  // One this small is always tried whole
 constexpr std::size_t kFinalists = 6;
 constexpr std::size_t kCountedTogether = 64;
 
+void announceReference(const TuningJob& job) {
+  wire::Record reference;
+  reference.mutable_trying()->add_shapes();
+  job.sink(reference);
+}
+
 class Tuner {
  public:
-  explicit Tuner(const TuningJob& job) : job_(job), request_(job.request), bench_(job.executor, job.workload) {
+  explicit Tuner(const TuningJob& job)
+      : job_(job), request_(job.request), bench_(job.executor, job.workload, [&job] { announceReference(job); }) {
     result_.set_is_search(request_.shapes().empty());
     if (keepsJournal()) {
       for (const wire::Trial& trial : job.store.readJournal()) remember(trial);
@@ -116,14 +123,14 @@ class Tuner {
     std::vector<wire::Trial> untimed;
     for (const BlockShape& shape : shapes) {
       announce(kernel, {shape});
-      const wire::Trial trial = bench_.check(kernel, shape);
+      const wire::Trial trial = bench_.check(kernel, shape, [&] { announce(kernel, {shape}); });
       if (trial.outcome() == wire::Trial::OK) {
         good.push_back(shape);
         untimed.push_back(trial);
         continue;
       }
       record(trial);
-      if (trial.outcome() == wire::Trial::CRASHED) throw engine::RunError(trial.detail());
+      if (trial.outcome() == wire::Trial::CRASHED) job_.executor.synchronize();  // Throws if the device is spoilt.
     }
     if (good.empty()) return;
     engine::TimingPlan plan{.sampleSeconds = 100e-6, .budgetSeconds = 0.01, .quietEnough = 0.01};
@@ -278,9 +285,7 @@ class Tuner {
 }  // namespace
 
 void runTuner(const TuningJob& job) {
-  wire::Record reference;
-  reference.mutable_trying()->add_shapes();
-  job.sink(reference);
+  announceReference(job);
   Tuner(job).run();
 }
 

@@ -15,6 +15,7 @@ struct TuningJob {
 };
 
 /// Sweeps or searches as the request says, sending `trying` before every launch, each `trial`, and lastly `tuned`.
+/// A trial is announced twice: before its code is made ready, which includes any checked launch, and before it runs.
 /// After a trial that crashed the device it throws RunError instead, and a fresh process must go on.
 void runTuner(const TuningJob& job);
 

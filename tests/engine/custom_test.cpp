@@ -92,6 +92,7 @@ TEST_F(OwnKernel, AMistakeNamesItsLineAndKey) {
   expect("shape = [\"n\"]", "shape = [\"block_x\"]", "line 14, shape: 'block_x' uses 'block_x'");
   expect("value = 7", "value = 300", "line 19, value: 300 does not fit in uint8");
   expect("output = true", "output = false", "no array has output = true");
+  expect("grid =", "check = 0\ngrid =", "line 3, check: it must be true or false");
   expect("n = 1000", "n = 1,000", "k.toml, line 6: ");
   expect("kernel = ", "# kernel = ", "the key 'kernel' is missing");
   expect("k.cu", "gone.cu", "gone.cu cannot be read");
@@ -114,6 +115,10 @@ TEST_F(OwnKernel, AStructIsLaidOutAsInCAndGuardsCatchStrayWrites) {
   EXPECT_EQ(options.table[2], 5);
   EXPECT_EQ(options.n, 1000);
   EXPECT_EQ(data[999], 999);
+  EXPECT_EQ(arguments.arrayBehind({.parameter = 2, .offset = 8}).value().name, "table");
+  EXPECT_FALSE(arguments.arrayBehind({.parameter = 2, .offset = 16}));
+  EXPECT_LE(reinterpret_cast<std::uintptr_t>(options.table + 3) + GuardedArray::kGuardBytes,
+            arguments.extent().start + arguments.extent().bytes);
 
   const auto checking = [&](const std::function<void()>& write) {
     for (GuardedArray& array : arguments.arrays()) array.restore();
@@ -196,9 +201,11 @@ TEST_F(OwnKernel, CompilingOnEveryCoreGivesTheSameCode) {
   std::vector<CompileJob> jobs;
   for (const char* shape : {"128", "128,FACTOR=3", "128,FACTOR=oops", "128,UNROLL=2"})
     jobs.emplace_back(description, description.launch, parseShape(shape), "sm_90");
+  for (CompileJob& job : jobs) job.arrays = AddressRange{1 << 20, 1 << 20};
   const Binary second = compile(description, jobs[1]);
   const auto binaries = compileAll(description, jobs);
   EXPECT_EQ(binaries[1].value().cubin, second.cubin);
+  EXPECT_EQ(binaries[1].value().checkedCubin, second.checkedCubin);
   EXPECT_NE(binaries[0].value().cubin, second.cubin);
   EXPECT_THAT([&] { binaries[2].value().require(); }, throwsSaying<CompileError>("oops"));
   EXPECT_NE(binaries[3].value().symbol, second.symbol);

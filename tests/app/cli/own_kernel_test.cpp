@@ -1,9 +1,13 @@
-// The user's kernel on a real GPU.
+// The user's kernel on a real GPU. A fault can spoil a card for other programs, so no kernel here could cause one.
 
 #include "tests/app/cli/cli_fixture.h"
+#include "tests/support/probing_kernels.h"
 
 namespace isobar::tests {
 namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
 
 class OwnKernelOnGpu : public Cli {
  protected:
@@ -11,18 +15,35 @@ class OwnKernelOnGpu : public Cli {
     if (json("isobar devices")["devices"][0]["backend"] != "cuda") GTEST_SKIP() << "There is no GPU.";
   }
 
-  /// A kernel of (out, in, n) over 2^22 floats. `settings` gives its grid and tunables.
-  void write(const std::string& body, const std::string& settings) {
+  /// A kernel of (out, in, n) over n floats. `settings` gives its grid and tunables.
+  void write(const std::string& body, const std::string& settings, int n = 1 << 22) {
     writeFile(folder / "k.cu",
               "__global__ void k(float* out, const float* in, int n) {\n  const int i = blockIdx.x * blockDim.x + "
               "threadIdx.x;\n"
                   + body + "\n}\n");
     writeFile(
         folder / "k.toml",
-        "source = 'k.cu'\nkernel = 'k'\nconstants = { n = 4194304 }\n"
+        "source = 'k.cu'\nkernel = 'k'\nconstants = { n = " + std::to_string(n) + " }\n"
         "argument = [{ name = 'out', type = 'float', shape = 'n', output = true },\n"
         "  { name = 'in', type = 'float', shape = 'n', fill = 'random' }, { name = 'n', type = 'int', value = 'n' }]\n"
             + settings);
+  }
+
+  /// One of probing_kernels.h, with every mode, over 1024 floats.
+  void writeModes(const std::string& source, int modes, const std::string& more = "") {
+    std::string values = "0";
+    for (int mode = 1; mode < modes; ++mode) values += ", " + std::to_string(mode);
+    write("", more + "grid = 4\nshared = 1024\n[tunables]\nblock_x = 256\nMODE = [" + values + "]", 1024);
+    writeFile(folder / "k.cu", source);
+  }
+
+  /// "outcome: detail" for each shape.
+  std::map<std::string, std::string> tune(const std::string& options = "") {
+    const auto result = json("isobar tune custom k.toml " + options);
+    std::map<std::string, std::string> outcomes;
+    for (const auto& trial : result["trials"])
+      outcomes[trial["shape"]] = trial["outcome"].get<std::string>() + ": " + trial.value("detail", "");
+    return outcomes;
   }
 
   void expectRule(const std::string& rule, const std::string& planted, const std::string& mended) {
@@ -38,25 +59,90 @@ class OwnKernelOnGpu : public Cli {
   const std::string perElement = "grid = 'ceil(n / block_x)'\n";
 };
 
+TEST_F(OwnKernelOnGpu, AStrayAccessIsStoppedAndNamed) {
+  writeModes(kStrayingKernel, kStrayingModes);
+  auto outcomes = tune();
+  EXPECT_EQ(outcomes["256"], "ok: ");
+  const std::array<const char*, kStrayingModes - 1> deeds{
+      "read 4 bytes 4.0 TiB past the end of 'in', at k.cu line 11.",
+      "wrote 4 bytes at 0x",
+      "updated 4 bytes at 0x",
+      "read 8 bytes at an address that is not a multiple of 8, at k.cu line 14.",
+      "read 4 bytes outside the block's shared memory",
+      "read 4 bytes outside its local arrays",
+      "read 4 bytes outside the __constant__ variables",
+      "read 4 bytes through a null pointer, at k.cu line 3.",
+      "read 4 bytes outside the block's shared memory",
+      "read 4 bytes outside its local arrays",
+      "read 4 bytes at an address that is not a multiple of 4",
+      "read 4 bytes at 0x",
+      "read 4 bytes 1.0 GiB before the start of 'out'"};
+  for (int mode = 1; mode < kStrayingModes; ++mode) {
+    EXPECT_THAT(outcomes["256,MODE=" + std::to_string(mode)],
+                StartsWith(std::string("crashed: Thread 5 of block 3 ") + deeds[mode - 1]));
+  }
+}
+
+TEST_F(OwnKernelOnGpu, AStrayAccessEndsARunAndAReference) {
+  writeModes(kStrayingKernel, 3);
+  expectOneSentence("isobar run custom k.toml --block k=256,MODE=2", 1, "Thread 5 of block 3 wrote 4 bytes");
+  const std::string straying = std::string("#undef MODE\n#define MODE 1\n") + kStrayingKernel;
+  writeModes(straying, 1);
+  expectOneSentence("isobar run custom k.toml --untuned", 1, "past the end of 'in'");
+  expectOneSentence("isobar tune custom k.toml", 1, "The reference failed, so no trial can be checked. Thread 5");
+  writeModes(straying, 1, "reference = { kernel = 'k', block = 256, grid = 4 }\n");
+  expectOneSentence("isobar tune custom k.toml", 1, "The reference failed, so no trial can be checked. Thread 5");
+  writeModes(straying, 1, "check = false\n");
+  EXPECT_EQ(tune()["256"], "ok: ");
+}
+
+TEST_F(OwnKernelOnGpu, NoLawfulAccessIsStopped) {
+  writeModes(kLawfulKernel, kLawfulModes);
+  const auto outcomes = tune();
+  EXPECT_EQ(outcomes.size(), kLawfulModes);
+  for (const auto& [shape, outcome] : outcomes) EXPECT_EQ(outcome, "ok: ") << shape;
+}
+
+TEST_F(OwnKernelOnGpu, ThreadsThatWaitForAStoppedOneAreReleased) {
+  write(R"(
+  __shared__ volatile int isReady;
+  if (threadIdx.x == 0) isReady = 0;
+  __syncthreads();
+  if (MODE == 1 && i == 0) asm volatile("{ .reg .b32 unused; ld.b32 unused, [%0]; }" :: "l"(out + (1LL << 40)));
+  if (threadIdx.x == 0) isReady = 1;
+  for (const long long start = clock64(); !isReady && clock64() - start < 8'000'000'000LL;) {}
+  out[i] = in[i];)",
+        perElement + "[tunables]\nblock_x = 256\nMODE = [0, 1]", 1024);
+  EXPECT_THAT(tune("--timeout 0.2")["256,MODE=1"], StartsWith("crashed: Thread 0"));
+}
+
+TEST_F(OwnKernelOnGpu, ACounterIsResetBetweenTimedLaunches) {
+  // A counter that ran on would make a later launch spin until its trial timed out.
+  writeFile(folder / "k.cu", R"(__global__ void k(int* count) {
+  if (atomicAdd(count, 1) < 32) return;
+  for (const long long start = clock64(); clock64() - start < 2'000'000'000;) {}
+})");
+  writeFile(folder / "k.toml",
+            "source = 'k.cu'\nkernel = 'k'\ngrid = 1\ntunables = { block_x = 32 }\n"
+            "argument = [{ name = 'count', type = 'int', shape = 1, fill = 0, output = true }]");
+  EXPECT_EQ(tune("--timeout 0.2")["32"], "ok: ");
+}
+
 TEST_F(OwnKernelOnGpu, EachWayOfFailingCostsOneTrial) {
   write(R"(
   if (i >= n) return;
   out[i] = 2 * in[i] + (MODE == 1 && i == 77);
   if (MODE == 2 && i == 0) out[n] = 1;
-  if (MODE == 3 && i == 0) *(out + (1LL << 40)) = 1;
+  if (MODE == 3 && i == 0) asm volatile("{ .reg .b32 unused; ld.b32 unused, [%0]; }" :: "l"(out + (1LL << 40)));
   if (MODE == 4) for (const long long start = clock64(); clock64() - start < 6'000'000'000LL && i == 0;) out[0] = 2 * in[0];
   static_assert(MODE != 5, "planted");)",
         perElement + "[tunables]\nblock_x = [256, 2048]\nMODE = [0, 1, 2, 3, 4, 5, 6]");
-  const auto result = json("isobar tune custom k.toml --timeout 1");
-  std::map<std::string, std::string> outcomes;
-  for (const auto& trial : result["trials"])
-    outcomes[trial["shape"]] = trial["outcome"].get<std::string>() + ": " + trial.value("detail", "");
-  using testing::StartsWith;
+  auto outcomes = tune("--timeout 1");
   EXPECT_EQ(outcomes.size(), 14);
   EXPECT_EQ(outcomes["256"], "ok: ");
   EXPECT_THAT(outcomes["256,MODE=1"], StartsWith("wrong: Element 77 of 'out'"));
   EXPECT_THAT(outcomes["256,MODE=2"], StartsWith("wrong: The kernel wrote past the end of 'out'"));
-  EXPECT_THAT(outcomes["256,MODE=3"], StartsWith("crashed: "));
+  EXPECT_THAT(outcomes["256,MODE=3"], StartsWith("crashed: Thread 0 of block 0 read 4 bytes "));
   EXPECT_THAT(outcomes["256,MODE=4"], StartsWith("timed out: "));
   EXPECT_THAT(outcomes["256,MODE=5"], StartsWith("failed to compile: The kernel does not compile: k.cu(9)"));
   EXPECT_EQ(outcomes["256,MODE=6"], "ok: ");
@@ -74,8 +160,6 @@ TEST_F(OwnKernelOnGpu, ADescriptionThatDoesNotFitTheKernelIsRefused) {
                     "Parameter 3 of the kernel takes 8 bytes, and the argument 'n' has 4");
   writeFile(folder / "k.cu", "__global__ void other() {}");
   expectOneSentence("isobar tune custom k.toml", 2, "has no such kernel");
-  write("out[i + (1LL << 40)] = 1;", perElement + "[tunables]\nblock_x = 256");
-  expectOneSentence("isobar tune custom k.toml", 1, "The reference failed");
 }
 
 TEST_F(OwnKernelOnGpu, TheExamplesPassEveryTrial) {
@@ -131,8 +215,8 @@ TEST_F(OwnKernelOnGpu, AdviceOnLaunchGaps) {
   const auto rules = [this](const char* nxp) {
     return json(std::string("isobar run olam --steps 50 --explain --nxp ") + nxp)["advice"].dump();
   };
-  EXPECT_THAT(rules("3"), testing::HasSubstr("launch_gaps"));
-  EXPECT_THAT(rules("66"), testing::Not(testing::HasSubstr("launch_gaps")));
+  EXPECT_THAT(rules("3"), HasSubstr("launch_gaps"));
+  EXPECT_THAT(rules("66"), testing::Not(HasSubstr("launch_gaps")));
 }
 
 }  // namespace

@@ -11,9 +11,11 @@
 #include "app/worker/serve.h"
 #include "engine/core/output_file.h"
 #include "profiler/capture/frame_codec.h"
+#include "profiler/capture/shapes.h"
 #include "profiler/trace/activity_builder.h"
 #include "profiler/trace/totals.h"
 #include "tests/support/backends.h"
+#include "tests/support/probing_kernels.h"
 #include "tests/support/scratch.h"
 
 namespace isobar::app {
@@ -223,6 +225,40 @@ TEST_P(Worker, ABlowUpStopsTheRunButNotTheWorker) {
   start();
   playTo(2);
 }
+
+#if ISOBAR_HAS_CUDA
+TEST_P(Worker, RefusesAShapeThatStraysAndCarriesOn) {
+  if (device().backend != engine::Backend::Cuda) GTEST_SKIP() << "The user's kernel needs a GPU.";
+  const tests::ScratchFolder folder;
+  tests::writeFile(folder / "k.cu", tests::kStrayingKernel);
+  tests::writeFile(
+      folder / "k.toml",
+      "source = 'k.cu'\nkernel = 'k'\ngrid = 4\ntunables = { block_x = [256, 128], MODE = [0, 1] }\n"
+      "argument = [{ name = 'out', type = 'float', shape = 1024, output = true },\n"
+      "  { name = 'in', type = 'float', shape = 1024, fill = 1 }, { name = 'n', type = 'int', value = 8 }]");
+  send([&](auto& c) {
+    c.mutable_start()->set_workload("custom");
+    (*c.mutable_start()->mutable_settings())["file"] = folder / "k.toml";
+  });
+  awaitStatus(wire::Status::PAUSED, 1);
+  const auto slide = [this](int x, const char* mode) {
+    send([=](auto& c) {
+      c.mutable_set_shape()->set_kernel("k");
+      *c.mutable_set_shape()->mutable_shape() = profiler::toWire({x, 1, {{"MODE", mode}}});
+    });
+  };
+  slide(256, "1");
+  const wire::Notice refusal = await(&wire::Record::has_notice).notice();
+  EXPECT_EQ(refusal.level(), wire::Notice::REFUSED);
+  EXPECT_THAT(refusal.text(), HasSubstr("past the end of 'in'"));
+  slide(128, "1");  // No thread of these smaller blocks is the one that strays.
+  EXPECT_EQ(await(&wire::Record::has_kernel).kernel().current().shape().x(), 128);
+  send([](auto& c) { c.set_map_blocks("k"); });
+  EXPECT_EQ(await(&wire::Record::has_block_map).block_map().multiprocessor_size(), 4);
+  playTo(2);
+  EXPECT_EQ(frame.values(0), 2);
+}
+#endif
 
 TEST(Sender, KeepsTotalsAndShedsDetailWhenNobodyReads) {
   Pipe records;
