@@ -31,7 +31,10 @@ isobar_library(isobar_views
           explain/advice_panel.cpp explain/block_map_panel.cpp explain/counters_panel.cpp explain/measured_panel.cpp
           explain/roofline.cpp
           source/code_editor.cpp source/source_panel.cpp
-          style/file_dialogs.cpp style/theme.cpp
+          style/file_dialogs.cpp style/picture_dialog.cpp style/theme.cpp
+          inspect/budget_plot.cpp inspect/inspect_panel.cpp inspect/inspect_plot.cpp inspect/mean_range.cpp
+          inspect/place_plots.cpp inspect/plot_axes.cpp inspect/query_plot.cpp inspect/section_grid.cpp
+          inspect/section_plot.cpp
           sweep/sweep_chart.cpp sweep/sweep_panel.cpp
           timeline/lane_layer.cpp timeline/timeline.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc

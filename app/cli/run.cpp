@@ -10,6 +10,7 @@
 #include "app/worker/request.h"
 #include "engine/core/error.h"
 #include "engine/core/interrupts.h"
+#include "engine/core/kernel_block.h"
 #include "engine/core/text.h"
 #include "engine/fields/checkpoint.h"
 #include "profiler/capture/capture_file.h"
@@ -23,13 +24,6 @@ using engine::InputError;
 
 constexpr std::uint64_t kEventsInDetail = 2'000'000;
 constexpr std::int64_t kUsualFrames = 40;
-
-std::pair<std::string, engine::BlockShape> parseBlock(std::string_view text) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string_view::npos)
-    throw InputError(fmt::format("--block takes KERNEL=X or KERNEL=XxY, not '{}'.", text));
-  return {std::string(text.substr(0, equals)), engine::parseShape(text.substr(equals + 1))};
-}
 
 std::int64_t stepsIn(const Length& length, const engine::WorkloadFacts& facts) {
   if (!length.days) return length.steps.value_or(facts.usualSteps);
@@ -229,7 +223,7 @@ class BatchRun {
 void runCommand(WorkloadOptions workload, RunOptions options, bool json) {
   // Whatever can be refused without building the workload is refused first.
   std::vector<std::pair<std::string, engine::BlockShape>> blocks;
-  std::ranges::transform(options.blocks, std::back_inserter(blocks), parseBlock);
+  std::ranges::transform(options.blocks, std::back_inserter(blocks), engine::parseBlock);
   RunFiles::requireWritable(workload, options);
   const std::int64_t firstStep = options.restart.empty() ? 0 : applyCheckpoint(workload, options);
 

@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include <QAction>
 #include <QBuffer>
 #include <QCommandLineParser>
 #include <QJsonDocument>
@@ -8,6 +11,9 @@
 #include "engine/core/error.h"
 #include "engine/core/exit_code.h"
 #include "engine/core/output_file.h"
+#include "profiler/capture/field_axes.h"
+#include "views/model/labels.h"
+#include "views/style/theme.h"
 
 namespace isobar::app {
 namespace {
@@ -17,63 +23,151 @@ using engine::InputError;
 void describeOptions(QCommandLineParser& parser) {
   parser.setApplicationDescription(
       "A GPU profile and the weather that it computed, in one window.\n\n"
-      "Example:\n  isobar-ui --set nxp=66 --set case=steady-jet");
-  parser.addPositionalArgument("file", "A capture to open, or the TOML description of a kernel to run.", "[FILE]");
+      "Example:\n  isobar-ui --set nxp=66 --set case=steady-jet\n  isobar-ui history/ --grid grid.nc");
+  parser.addPositionalArgument(
+      "file", "A capture; an experiment, a case or a kernel in TOML; or files and folders of fields.", "[FILE...]");
   parser.addOptions({
       {{"h", "help"}, "Print this help."},
       {"version", "Print the version."},
+      {"grid", "The file that holds the mesh of the fields.", "FILE"},
+      {"minus", "Fields to subtract; give it once for each file or folder.", "FILE"},
       {"workload", "What to run first: olam (the default) or fft.", "NAME"},
       {"set", "A setting of the workload, as `isobar run WORKLOAD --help` lists them.", "NAME=VALUE"},
       {"backend", "auto, cuda, openmp or serial.", "NAME"},
-      {"days", "Run flat out to this day, and pause there.", "DAYS"},
+      {"days", "Run flat out to this day and pause there, or show this day of a file.", "DAYS"},
+      {"steps", "The same for a step, counted from 0.", "N"},
+      {"view", "What the map and the plots show, such as variable=vorticity or plot=zonal-mean.", "KEY=VALUE"},
+      {"size", "The size of the window.", "WIDTHxHEIGHT"},
+      {"theme", "dark or light.", "NAME"},
       {"screenshot", "Save a picture of the window once the views hold data, and exit.", "OUT.png"},
       {"force", "Replace the picture if it exists."},
       {"bench", "Time the window through one run, print the figures as JSON, and exit."},
   });
 }
 
-wire::Start requestFrom(const QCommandLineParser& parser) {
-  wire::Start request;
-  request.set_workload(parser.value("workload").toStdString());
-  request.set_backend(parser.value("backend").toStdString());
-  for (const QString& setting : parser.values("set")) {
-    if (!setting.contains('=')) throw InputError("--set takes NAME=VALUE, not '" + setting.toStdString() + "'.");
-    (*request.mutable_settings())[setting.section('=', 0, 0).toStdString()] = setting.section('=', 1).toStdString();
+QMap<QString, QString> pairsOf(const QCommandLineParser& parser, const std::string& option) {
+  QMap<QString, QString> pairs;
+  for (const QString& pair : parser.values(option.c_str())) {
+    if (!pair.contains('=')) throw InputError("--" + option + " takes NAME=VALUE, not '" + pair.toStdString() + "'.");
+    pairs[pair.section('=', 0, 0)] = pair.section('=', 1);
   }
-  return request;
+  return pairs;
 }
 
-void begin(MainWindow& window, const QCommandLineParser& parser) {
-  const QStringList files = parser.positionalArguments();
-  if (files.size() > 1) throw InputError("The window shows one capture at a time.");
-  if (!files.isEmpty()) return window.open(files.front());
+Opening openingFrom(const QCommandLineParser& parser) {
+  Opening opening{.mayRunKernel = true};
+  opening.request.set_workload(parser.value("workload").toStdString());
+  opening.request.set_backend(parser.value("backend").toStdString());
+  auto& settings = *opening.request.mutable_settings();
+  for (const auto& [name, value] : pairsOf(parser, "set").toStdMap())
+    settings[name.toStdString()] = value.toStdString();
+  for (const std::string option : {"grid", "minus"}) {
+    if (!parser.isSet(option.c_str())) continue;
+    if (parser.positionalArguments().isEmpty()) throw InputError("--" + option + " goes with files of fields.");
+    settings[option] = pathsSetting(parser.values(option.c_str()));
+  }
+  if (parser.isSet("days") && parser.isSet("steps")) throw InputError("Give --days or --steps, not both.");
   if (parser.isSet("days")) {
-    const double days = parser.value("days").toDouble();
-    if (!(days > 0 && days <= 99999)) throw InputError("--days takes a number above 0, up to 99999.");
-    window.controller().setPlayback({.secondsPerDay = 0, .untilDay = days});
+    opening.plan.days = engine::parseNumber<double>(parser.value("days").toStdString());
+    if (!(opening.plan.days >= 0.0 && opening.plan.days <= 99999.0))
+      throw InputError("--days takes a number from 0 to 99999.");
+  } else if (parser.isSet("steps")) {
+    opening.plan.steps = engine::parseNumber<std::int64_t>(parser.value("steps").toStdString());
+    if (!(opening.plan.steps >= 0 && opening.plan.steps <= 1'000'000'000))
+      throw InputError("--steps takes a whole number from 0 to 1000000000.");
   }
-  window.controller().start(requestFrom(parser));
+  return opening;
 }
 
-/// Throws what the banner says if the views can never be filled.
-void awaitData(MainWindow& window, bool toTheEnd) {
-  const views::RunModel& model = window.model();
-  const auto holdsData = [&] {
-    const profiler::Recording& recording = model.recording();
-    if (model.source() == views::RunModel::Source::File) return window.controller().hello().workloads_size() > 0;
-    const bool awaitsCounters =
-        model.isGpu() && recording.findings().whyNoCounters().empty() && model.selectedKernel()
-        && !recording.findings().counters(model.selectedKernel()->name(), model.selectedKernel()->current().shape());
-    const bool awaitsTheEnd = toTheEnd && recording.run().step_seconds() > 0 && window.controller().isPlaying();
-    return recording.status().steps_per_second() > 0 && !awaitsCounters && !awaitsTheEnd;
-  };
+void chooseTheme(const QCommandLineParser& parser) {
+  if (!parser.isSet("theme")) return;
+  if (parser.value("theme") != "dark" && parser.value("theme") != "light")
+    throw InputError("--theme takes dark or light.");
+  views::applyTheme(parser.value("theme") == "dark");
+}
+
+void begin(MainWindow& window, const QCommandLineParser& parser, const Opening& opening) {
+  if (parser.isSet("size")) {
+    const QSize size(parser.value("size").section('x', 0, 0).toInt(), parser.value("size").section('x', 1).toInt());
+    if (size.isEmpty() || size.width() > 8192 || size.height() > 8192)
+      throw InputError("--size takes WIDTHxHEIGHT, up to 8192 each.");
+    window.resize(size);
+    window.findChild<QAction*>("defaultLayout")->trigger();
+  }
+  if (parser.isSet("view")) {
+    // A mistake in the view is refused before the run rather than after it.
+    QMap<QString, QString> view = pairsOf(parser, "view");
+    window.restoreViewState(view);
+    window.restoreViewState({{"layout", view.value("layout")}});
+  }
+  if (opening.plan.days || opening.plan.steps) window.controller().setPlayback({.secondsPerDay = 0});
+  const QStringList files = parser.positionalArguments();
+  files.isEmpty() ? window.controller().start(opening.request, opening.plan) : window.documents().open(files, opening);
+}
+
+/// Returns false if the window was closed, or shows a problem instead.
+bool await(MainWindow& window, const std::function<bool()>& isDone) {
   const auto hasFailed = [&] {
-    return window.banner().showsProblem() && model.source() != views::RunModel::Source::File;
+    return window.banner().showsProblem() && window.model().source() != views::RunModel::Source::File;
   };
-  runUntil([&] { return holdsData() || window.banner().showsProblem() || !window.isVisible(); }, 1e9);
-  const std::string sentence = window.banner().text().toStdString();
-  if (hasFailed() && !model.recording().hasRun()) throw InputError(sentence);
-  if (hasFailed()) throw engine::RunError(sentence);
+  runUntil([&] { return isDone() || hasFailed() || !window.isVisible(); }, 1e9);
+  return window.isVisible() && !hasFailed();
+}
+
+/// A run plays to the step that was asked for. Files and captures are only shown there.
+void goToMoment(views::RunModel& model, const RunPlan& plan) {
+  const wire::RunInfo& run = model.recording().run();
+  if (plan.days && !(run.step_seconds() > 0))
+    throw InputError("This has no model time; give --steps instead of --days.");
+  if ((!plan.days && !plan.steps) || (model.isLive() && !profiler::isReadFromFiles(run))) return;
+  const std::int64_t last = model.recording().furthestStep();
+  if (plan.steps > last) throw InputError(fmt::format("The last step is {}.", last));
+  if (const double days = profiler::secondsAt(run, last) / views::kDay; plan.days > days + 1e-6)
+    throw InputError(fmt::format("The last day is {}.", engine::numberText(days)));
+  model.pickStep(plan.steps ? *plan.steps : profiler::stepAt(run, *plan.days * views::kDay));
+}
+
+bool holdsData(MainWindow& window, bool toTheEnd) {
+  const views::RunModel& model = window.model();
+  const profiler::Recording& recording = model.recording();
+  if (!model.isLive()) return window.controller().hello().workloads_size() > 0;
+  const wire::KernelInfo* kernel = model.selectedKernel();
+  if (model.isGpu() && recording.findings().whyNoCounters().empty() && kernel
+      && !recording.findings().counters(kernel->name(), kernel->current().shape())) {
+    return false;
+  }
+  if (window.controller().isPlaying()) return !toTheEnd && recording.status().steps_per_second() > 0;
+  const auto frame = recording.frames().nearest(model.slice(), model.shownStep());
+  return recording.mesh() ? frame != nullptr : frame || recording.status().steps_per_second() > 0 || toTheEnd;
+}
+
+/// Brings the window to the moment and the view that were asked for. Returns false as `await` does.
+bool reachView(MainWindow& window, const QCommandLineParser& parser, const RunPlan& plan) {
+  if (!await(window, [&] { return window.model().recording().hasRun(); })) return false;
+  runUntil([] { return false; }, 0.05);  // The views hear of it, and an experiment sets them up.
+  goToMoment(window.model(), plan);
+  // A picture's colours then span its own moment, and not the whole run.
+  if (parser.isSet("screenshot") && !await(window, [&] { return holdsData(window, plan.days || plan.steps); }))
+    return false;
+  if (!parser.isSet("view")) return true;
+  QMap<QString, QString> view = window.viewState();
+  view.insert(pairsOf(parser, "view"));
+  window.restoreViewState(view);
+  return true;
+}
+
+void takePicture(MainWindow& window, bool isReached, engine::OutputFile& picture) {
+  // The slowest views redraw twice a second.
+  if (!isReached || !await(window, [&] { return window.isSettled(); }) || runUntil([] { return false; }, 0.6)
+      || !await(window, [&] { return window.isSettled(); })) {
+    const std::string sentence = window.isVisible() ? window.banner().text().toStdString() : "The window was closed.";
+    if (!window.model().recording().hasRun()) throw InputError(sentence);
+    throw engine::RunError(sentence);
+  }
+  QBuffer png;
+  window.grab().save(&png, "PNG");
+  picture.write(png.data().toStdString());
+  picture.publish();
 }
 
 int run(int argc, char** argv) {
@@ -96,23 +190,20 @@ int run(int argc, char** argv) {
                     parser.isSet("force") ? engine::Overwrite::Allow : engine::Overwrite::Refuse);
   }
 
+  const Opening opening = openingFrom(parser);
   const auto application = makeApplication(argc, argv);
+  chooseTheme(parser);
   MainWindow window(workerProgram());
-  begin(window, parser);
+  begin(window, parser, opening);
   window.show();
   if (parser.isSet("bench")) {
     std::fputs(QJsonDocument(benchWindow(window)).toJson().constData(), stdout);
+    if (picture) takePicture(window, true, *picture);
   } else if (picture) {
-    awaitData(window, parser.isSet("days"));
+    takePicture(window, reachView(window, parser, opening.plan), *picture);
   } else {
-    return QApplication::exec();
-  }
-  if (picture) {
-    runUntil([] { return false; }, 0.6);  // The slowest views redraw twice a second.
-    QBuffer png;
-    window.grab().save(&png, "PNG");
-    picture->write(png.data().toStdString());
-    picture->publish();
+    if (opening.plan.days || opening.plan.steps || parser.isSet("view")) reachView(window, parser, opening.plan);
+    return window.isVisible() ? QApplication::exec() : 0;
   }
   return 0;
 }

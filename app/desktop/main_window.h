@@ -2,16 +2,15 @@
 
 #include <QMainWindow>
 
-#include "app/desktop/capture_files.h"
-#include "app/desktop/run_controller.h"
+#include "app/desktop/documents.h"
 
 namespace isobar::views {
-class SourcePanel;
+class FieldPanel;
 }
 
 namespace isobar::app {
 
-class SettingsBar;
+class Docks;
 
 class MainWindow final : public QMainWindow {
   Q_OBJECT
@@ -22,30 +21,37 @@ class MainWindow final : public QMainWindow {
   ~MainWindow() override;
 
   const views::RunModel& model() const { return model_; }
+  views::RunModel& model() { return model_; }
   RunController& controller() { return controller_; }
-  CaptureFiles& files() { return files_; }
-  /// Opens a capture, or runs a kernel's TOML description.
-  void open(const QString& path);
+  Documents& documents() { return *documents_; }
   Banner& banner() { return *banner_; }
 
+  /// That of the map and of the plots, and `layout`.
+  QMap<QString, QString> viewState() const;
+  /// Keys that are left out take their defaults. Throws InputError for an unknown key or a malformed value.
+  void restoreViewState(QMap<QString, QString> state);
+  /// True once the map and the plot on show hold what was asked for.
+  bool isSettled() const;
+
  private:
-  QList<QAction*> addDocks();
-  void addMenus(const QList<QAction*>& runCommands, const QList<QAction*>& docks);
-  void connectFiles();
-  QWidget* makeAnalysisTabs();
-  void draftKernel(const QString& source);
-  void exportTrials(const QString& path);
+  void addMenus(const QList<QAction*>& runCommands);
+  /// Files need neither the profiler nor a run's settings.
+  void suitSubject();
+  void showBars();
   void showAbout();
   void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
 
   views::RunModel model_;
   Banner* banner_;
   RunController controller_;
-  CaptureFiles files_;
   SettingsBar* settings_;
-  views::SourcePanel* source_ = nullptr;
-  QByteArray defaultLayout_;
-  QString fileName_;
+  QToolBar* messages_;
+  views::FieldPanel* field_;
+  std::unique_ptr<Docks> docks_;
+  std::unique_ptr<Documents> documents_;
+  bool showsFiles_ = false;
 };
 
 }  // namespace isobar::app

@@ -2,12 +2,15 @@
 
 #include <cmath>
 
+#include "profiler/capture/field_axes.h"
 #include "views/model/labels.h"
 
 namespace isobar::app {
 namespace {
 
 using views::kDay;
+
+constexpr double kMostTimesASecond = 30;  // Each time of a file is drawn, even flat out.
 
 template <class Body>
 wire::Command commandWith(Body* (wire::Command::*body)()) {
@@ -18,6 +21,19 @@ wire::Command commandWith(Body* (wire::Command::*body)()) {
 
 }  // namespace
 
+PacePeriod pacePeriodOf(const wire::RunInfo& run) {
+  if (profiler::isReadFromFiles(run)) return {.steps = 6};
+  if (!(run.step_seconds() > 0)) return {};
+  const auto tr = [](const char* words) { return RunController::tr(words); };
+  const std::vector<std::pair<double, QString>> periods{
+      {100 * kDay, tr("100 days")}, {10 * kDay, tr("10 days")}, {kDay, tr("A day")},  {6 * 3600, tr("6 hours")},
+      {3600, tr("An hour")},        {600, tr("10 minutes")},    {60, tr("A minute")}, {1, tr("A second")}};
+  const double most = run.usual_steps() > 0 ? profiler::secondsAt(run, run.usual_steps()) / 4.5 : kDay;
+  const auto& [seconds, name] =
+      *std::find_if(periods.begin(), periods.end() - 1, [most](const auto& period) { return period.first <= most; });
+  return {seconds / kDay, seconds / run.step_seconds(), name};
+}
+
 RunController::RunController(views::RunModel& model, Banner& banner, const QString& workerProgram)
     : model_(model), banner_(banner), worker_(workerProgram) {
   connect(&worker_, &WorkerProcess::received, this, &RunController::receive);
@@ -27,12 +43,15 @@ RunController::RunController(views::RunModel& model, Banner& banner, const QStri
     worker_.send(command);
     if (command.has_show()) showPlaying(false);
   });
+  connect(&model, &views::RunModel::changed, this, [this](int changes) {
+    if (changes & views::RunModel::Run) suitPace();
+  });
 
   slowStart_.setSingleShot(true);
   slowStart_.setInterval(700);
   connect(&slowStart_, &QTimer::timeout, this, [this] {
-    banner_.announce({tr("Setting up the run…"), tr("Cancel"),
-                      [this] { worker_.abandon(tr("Setting up was cancelled.")); }, false, true});
+    banner_.announce({request_.workload() == kFieldsWorkload ? tr("Opening the fields…") : tr("Setting up the run…"),
+                      tr("Cancel"), [this] { worker_.abandon(tr("Setting up was cancelled.")); }, false, true});
   });
   // By then the profiler has finished its own set-up, in the background.
   firstCounters_.setSingleShot(true);
@@ -42,8 +61,10 @@ RunController::RunController(views::RunModel& model, Banner& banner, const QStri
   connect(&replay_, &QTimer::timeout, this, &RunController::advanceReplay);
 }
 
-void RunController::start(const wire::Start& request) {
+void RunController::start(const wire::Start& request, RunPlan plan) {
   request_ = request;
+  plan_ = std::move(plan);
+  if (request.workload() == kFieldsWorkload) request_.set_backend("serial");
   // A worker that is still setting up would not hear a new request until it had finished the old one.
   const bool needsWorker = !worker_.isAlive() || isStarting_;
   isStarting_ = true;
@@ -60,11 +81,17 @@ void RunController::start(const wire::Start& request) {
   } else if (model_.build()) {
     model_.setBuild(std::nullopt);
   }
-  *command.mutable_start() = request;
+  *command.mutable_start() = request_;
   worker_.send(command);
+  emit starting();
+}
+
+void RunController::keepWorker() {
+  if (!worker_.isAlive()) worker_.launch();
 }
 
 void RunController::detach() {
+  running_.Clear();
   isStarting_ = false;
   slowStart_.stop();
   model_.markStopped();
@@ -95,22 +122,48 @@ void RunController::receive(wire::Record& record) {
   }
   const bool isNewRun = record.has_run();
   if (isNewRun) isStarting_ = false;
-  const std::string previousWorkload = model_.recording().run().workload();
   if (isNewRun || model_.isLive()) model_.applyLive(std::move(record));
-  if (!isNewRun) return;
+  if (isNewRun) begin();
+}
+
+bool RunController::showsFiles() const { return profiler::isReadFromFiles(model_.recording().run()); }
+
+void RunController::suitPace() {
+  const double days = pacePeriodOf(model_.recording().run()).days;
+  playback_.secondsPerDay *= std::exchange(periodDays_, days) / days;
+  emit stateChanged();
+}
+
+void RunController::chooseLength() {
   const wire::RunInfo& run = model_.recording().run();
-  if (playback_.untilDay == 0 && run.workload() != previousWorkload)
-    playback_.untilDay = run.usual_steps() * run.step_seconds() / kDay;
-  begin();
+  untilStep_ = plan_.steps.value_or(0);
+  if (!(run.step_seconds() > 0) || showsFiles()) return;
+  const std::string identity =
+      run.workload() + " " + (run.settings().contains("case") ? run.settings().at("case") : "");
+  const bool isAnother = timedCase_.empty() ? playback_.untilDay == 0 : timedCase_ != identity;
+  timedCase_ = identity;
+  if (plan_.days || plan_.steps || isAnother)
+    playback_.untilDay = plan_.days.value_or(profiler::secondsAt(run, plan_.steps.value_or(run.usual_steps())) / kDay);
 }
 
 void RunController::begin() {
+  running_ = request_;
+  suitPace();
+  chooseLength();
+  const RunPlan plan = std::exchange(plan_, {});
   slowStart_.stop();
   banner_.announce({});
   firstCounters_.start();
   showPlaying(false);
+  for (const wire::SetShape& shape : plan.shapes) {
+    wire::Command command;
+    *command.mutable_set_shape() = shape;
+    worker_.send(command);
+  }
+  if (plan.onBegin) plan.onBegin();
   // The user's kernel is launched once rather than over and over, so that it can be read and tuned in peace.
-  if (!request_.settings().contains("file")) setPlaying(true);
+  const bool staysPut = request_.settings().contains("file") || showsFiles() || plan.steps == 0 || plan.days == 0.0;
+  if (!staysPut) setPlaying(true);
 }
 
 void RunController::onNotice(const wire::Notice& notice) {
@@ -121,8 +174,13 @@ void RunController::onNotice(const wire::Notice& notice) {
       model_.markStopped();
       showPlaying(false);
     }
+    model_.repeatRequests();
     emit startRefused();
-    banner_.announce({.text = sentence, .isProblem = true});
+    // A grid file that does not fit may be followed by another.
+    const bool concernsGrid =
+        notice.wants_grid() || (request_.settings().contains("grid") && !request_.settings().contains("minus"));
+    const std::function<void()> chooseGrid = [this] { emit gridWanted(request_); };
+    banner_.announce({sentence, tr("Choose grid file…"), concernsGrid ? chooseGrid : nullptr, true});
   } else if (notice.level() == wire::Notice::FAILURE) {
     banner_.announce({sentence, tr("Reset"), [this] { reset(); }, true});
   } else {
@@ -141,14 +199,16 @@ void RunController::onLost(const QString& why) {
 }
 
 double RunController::stepsPerSecond() const {
-  const double stepSeconds = model_.recording().run().step_seconds();
-  const double stepsPerDay = stepSeconds > 0 ? kDay / stepSeconds : kStepsInADay;
-  return playback_.secondsPerDay > 0 ? stepsPerDay / playback_.secondsPerDay : 0;
+  const PacePeriod period = pacePeriodOf(model_.recording().run());
+  const double pace = playback_.secondsPerDay > 0 ? period.steps / (period.days * playback_.secondsPerDay) : 0;
+  return showsFiles() && (pace == 0 || pace > kMostTimesASecond) ? kMostTimesASecond : pace;
 }
 
 std::int64_t RunController::lastStep() const {
+  if (showsFiles()) return model_.recording().furthestStep();
   const double stepSeconds = model_.recording().run().step_seconds();
-  return stepSeconds > 0 ? static_cast<std::int64_t>(std::ceil(playback_.untilDay * kDay / stepSeconds - 1e-6)) : 0;
+  return stepSeconds > 0 ? static_cast<std::int64_t>(std::ceil(playback_.untilDay * kDay / stepSeconds - 1e-6))
+                         : untilStep_;
 }
 
 void RunController::showPlaying(bool playing) {
@@ -158,9 +218,23 @@ void RunController::showPlaying(bool playing) {
   emit stateChanged();
 }
 
+/// Run, pressed at the end, goes on for as long again as a usual run. Files start again.
+void RunController::extendRun() {
+  const wire::RunInfo& run = model_.recording().run();
+  const std::int64_t step = showsFiles() ? model_.shownStep() : model_.recording().status().step();
+  if (lastStep() == 0 || step < lastStep()) return;
+  untilStep_ = 0;
+  if (showsFiles()) {
+    worker_.send(commandWith(&wire::Command::mutable_reset));
+  } else if (run.step_seconds() > 0) {
+    const double unit = views::timeUnitOf(run).seconds;
+    playback_.untilDay = std::round(profiler::secondsAt(run, step + run.usual_steps()) / unit) * unit / kDay;
+  }
+}
+
 void RunController::setPlaying(bool playing) {
   const profiler::Recording& recording = model_.recording();
-  if (!recording.hasRun()) return;
+  if (!recording.hasRun() || (showsFiles() && lastStep() == 0)) return;
   if (!model_.isLive()) {
     replayStep_ = model_.shownStep() < recording.furthestStep() ? model_.shownStep() : 0;
     replayClock_.start();
@@ -168,11 +242,7 @@ void RunController::setPlaying(bool playing) {
   } else if (!playing) {
     worker_.send(commandWith(&wire::Command::mutable_pause));
   } else {
-    // Run, pressed at the end, goes on for as long again as a usual run.
-    if (const wire::RunInfo& run = recording.run();
-        lastStep() > 0 && recording.status().step() >= lastStep() && !playback_.loop) {
-      playback_.untilDay = std::floor((recording.status().step() + run.usual_steps()) * run.step_seconds() / kDay);
-    }
+    if (!playback_.loop) extendRun();
     model_.followLatest();
   }
   showPlaying(playing && !(model_.isLive() && recording.status().state() == wire::Status::FAILED));
@@ -206,7 +276,8 @@ void RunController::advanceReplay() {
 
 void RunController::step() {
   showPlaying(false);
-  if (!model_.isLive() || (model_.hasPick() && model_.shownStep() < model_.recording().status().step())) {
+  if (!model_.isLive() || showsFiles()
+      || (model_.hasPick() && model_.shownStep() < model_.recording().status().step())) {
     return model_.pickStep(model_.shownStep() + 1);
   }
   model_.followLatest();
@@ -215,7 +286,7 @@ void RunController::step() {
 
 void RunController::reset() {
   showPlaying(false);
-  if (!model_.isLive()) return model_.pickStep(0);
+  if (!model_.isLive() || showsFiles()) return model_.pickStep(0);
   banner_.announce({});
   model_.followLatest();
   worker_.send(commandWith(&wire::Command::mutable_reset));

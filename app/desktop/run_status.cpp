@@ -1,5 +1,6 @@
 #include "app/desktop/run_status.h"
 
+#include "profiler/capture/field_axes.h"
 #include "views/model/labels.h"
 
 namespace isobar::app {
@@ -18,6 +19,7 @@ RunStatus::RunStatus(const views::RunModel& model) : model_(model), throttle_(25
 
 void RunStatus::refresh() {
   constexpr int kMetricsInLine = 2;
+  constexpr const char* kSeparator = "   ·   ";
   const profiler::Recording& recording = model_.recording();
   const wire::RunInfo& run = recording.run();
   const wire::Status& status = recording.status();
@@ -28,6 +30,12 @@ void RunStatus::refresh() {
 
   QStringList line{views::momentLabel(run, status.step())};
   QStringList details{views::text(run.title()), model_.provenance()};
+  if (profiler::isReadFromFiles(run)) {
+    if (run.times_size() > 1) line << tr("Time %1 of %2").arg(status.step() + 1).arg(run.times_size());
+    for (const wire::Metric& size : run.sizes()) line << describe(size);
+    setText((line << tr("Variables %1").arg(run.fields_size())).join(kSeparator));
+    return setToolTip(views::plainTooltip(details.join('\n')));
+  }
   if (const double rate = status.steps_per_second(); rate > 0) {
     line << tr("%1 steps/s").arg(numberLabel(rate));
     const QString work = numberLabel(rate * run.work_per_step()) + " " + views::text(run.rate_unit());
@@ -42,7 +50,7 @@ void RunStatus::refresh() {
   if (const auto omitted = recording.totals().eventsOmitted() + recording.events().dropped(); omitted > 0) {
     line << tr("%1 events as totals only").arg(numberLabel(omitted));
   }
-  setText(line.join("   ·   "));
+  setText(line.join(kSeparator));
   setToolTip(views::plainTooltip(details.join('\n')));
 }
 

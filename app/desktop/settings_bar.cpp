@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 
+#include "app/desktop/regions_dialog.h"
 #include "views/model/labels.h"
 #include "views/style/file_dialogs.h"
 #include "views/style/theme.h"
@@ -17,6 +18,16 @@ namespace isobar::app {
 using views::text;
 
 namespace {
+
+constexpr const char* kRefine = "refine";
+
+QString sharedFolder(const char* name) {
+  return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/isobar/" + name);
+}
+
+QString valueIn(const google::protobuf::Map<std::string, std::string>& settings, const std::string& name) {
+  return settings.contains(name) ? text(settings.at(name)) : QString();
+}
 
 QLabel* caption(const QString& words) {
   QLabel* label = views::plainLabel(views::Voice::Quiet, words);
@@ -36,13 +47,13 @@ SettingsBar::SettingsBar(const views::RunModel& model, RunController& controller
   layout()->setSpacing(4);
   workload_->setObjectName("workload");
   workload_->setAccessibleName(tr("Workload"));
+  workload_->setToolTip(tr("Workload"));
   device_->setObjectName("device");
   device_->setAccessibleName(tr("Device"));
-  device_->setMaximumWidth(18 * fontMetrics().height());
+  device_->setMaximumWidth(13 * fontMetrics().height());
   for (QComboBox* box : {workload_, device_}) box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  addWidget(caption(tr("Workload")));
   addWidget(workload_);
-  afterControls_ = addWidget(caption(tr("Device")));
+  afterControls_ = addWidget(caption({}));
   addWidget(device_);
 
   connect(workload_, &QComboBox::activated, this, [this] {
@@ -57,13 +68,20 @@ SettingsBar::SettingsBar(const views::RunModel& model, RunController& controller
   connect(&controller, &RunController::startRefused, this, [this] {
     if (model_.isLive()) showRun();
   });
+  connect(&model, &views::RunModel::refinementRequested, this, [this](const wire::Place& place) {
+    if (isVisible())
+      setRegions(
+          regions() << usualRegion(place.latitude(), place.longitude(), model_.recording().run().planet_radius()));
+  });
 }
 
 void SettingsBar::listChoices() {
   if (workload_->count() > 0) return;  // A restarted worker lists the same.
   const wire::Hello& hello = controller_.hello();
-  for (const wire::WorkloadType& type : hello.workloads()) {
-    workload_->addItem(text(type.name()));
+  for (int index = 0; index < hello.workloads_size(); ++index) {
+    const wire::WorkloadType& type = hello.workloads(index);
+    if (type.reads_fields()) continue;
+    workload_->addItem(text(type.name()), index);
     workload_->setItemData(workload_->count() - 1, views::plainTooltip(text(type.summary())), Qt::ToolTipRole);
   }
   for (const wire::Device& device : hello.devices()) {
@@ -84,57 +102,140 @@ void SettingsBar::addControls() {
   for (const Control& control : controls_) left.push_back(control.read());
   controls_.clear();
   qDeleteAll(std::exchange(controlActions_, {}));
-  for (const wire::Parameter& parameter : controller_.hello().workloads(controlsFor_).parameters()) {
+  inherited_.clear();
+  for (const wire::Parameter& parameter :
+       controller_.hello().workloads(workload_->currentData().toInt()).parameters()) {
     QWidget* control = makeControl(parameter);
+    const std::vector<QString>& before = remembered_[controlsFor_];
+    controls_.back().write(
+        before.size() >= controls_.size() ? before[controls_.size() - 1] : text(parameter.fallback()), {});
+    if (!control) continue;
     control->setObjectName(text(parameter.name()));
     control->setAccessibleName(text(parameter.label()));
     control->setToolTip(views::plainTooltip(text(parameter.help())));
-    const std::vector<QString>& before = remembered_[controlsFor_];
-    controls_.back().write(before.size() >= controls_.size() ? before[controls_.size() - 1]
-                                                             : text(parameter.fallback()));
     controlActions_ << insertWidget(afterControls_, caption(text(parameter.label())))
                     << insertWidget(afterControls_, control);
   }
 }
 
+/// Null for a hidden setting, whose value is only kept.
 QWidget* SettingsBar::makeControl(const wire::Parameter& parameter) {
-  if (parameter.kind() == wire::Parameter::FILE) {
-    // A run's settings name the file without its folder. Only a path that the user chose here is ever run.
-    auto* button = new QPushButton;
-    connect(button, &QPushButton::clicked, this, &SettingsBar::askForKernel);
-    controls_.push_back({parameter.name(), [this] { return kernelPath_; },
-                         [this, button](const QString& value) {
-                           if (QFileInfo(value).fileName() != QFileInfo(kernelPath_).fileName()) kernelPath_.clear();
-                           button->setText(value.isEmpty() ? tr("Choose…")
-                                                           : QFileInfo(value).fileName().replace('&', "&&"));
-                         }});
-    return button;
+  if (parameter.is_hidden()) {
+    const auto kept = std::make_shared<QString>();
+    controls_.push_back(
+        {parameter, [kept] { return *kept; }, [kept](const QString& value, const QString&) { *kept = value; }});
+    return nullptr;
   }
-  if (parameter.kind() == wire::Parameter::CHOICE || parameter.power_of_two()) {
-    auto* box = new QComboBox;
-    for (const std::string& choice : parameter.choices()) box->addItem(text(choice));
-    for (qint64 size = 1; parameter.power_of_two() && size <= parameter.maximum(); size *= 2) {
-      if (size >= parameter.minimum()) box->addItem(QString::number(size));
-    }
-    connect(box, &QComboBox::activated, this, &SettingsBar::start);
-    controls_.push_back({parameter.name(), [box] { return box->currentText(); },
-                         [box](const QString& value) { box->setCurrentText(value); }});
-    return box;
+  if (parameter.kind() == wire::Parameter::FILE) return makeKernelButton(parameter);
+  if (parameter.kind() == wire::Parameter::CHOICE || parameter.power_of_two()) return makeChoice(parameter);
+  return parameter.name() == kRefine ? makeRegionsButton(parameter) : makeEditor(parameter);
+}
+
+/// A run's settings name the file without its folder. Only a path that the user chose here is ever run.
+QWidget* SettingsBar::makeKernelButton(const wire::Parameter& parameter) {
+  auto* button = new QPushButton;
+  connect(button, &QPushButton::clicked, this, &SettingsBar::askForKernel);
+  const auto write = [this, button](const QString& value, const QString&) {
+    if (QFileInfo(value).fileName() != QFileInfo(kernelPath_).fileName()) kernelPath_.clear();
+    button->setText(value.isEmpty() ? tr("Choose…") : QFileInfo(value).fileName().replace('&', "&&"));
+  };
+  controls_.push_back({parameter, [this] { return kernelPath_; }, write});
+  return button;
+}
+
+QWidget* SettingsBar::makeChoice(const wire::Parameter& parameter) {
+  auto* box = new QComboBox;
+  box->setMaxVisibleItems(24);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  box->setMaximumWidth(12 * fontMetrics().height());
+  const auto add = [box](const QString& choice) { box->addItem(choice, choice); };
+  for (const std::string& choice : parameter.choices()) add(text(choice));
+  for (qint64 size = 1; parameter.power_of_two() && size <= parameter.maximum(); size *= 2) {
+    if (size >= parameter.minimum()) add(QString::number(size));
   }
-  // The worker checks what is typed, so the window and the command line refuse the same things in the same words.
+  if (parameter.takes_toml()) box->addItem(tr("Open %1 file…").arg(text(parameter.label()).toLower()));
+
+  const auto current = std::make_shared<QString>();
+  const auto write = [=](const QString& value, const QString&) {
+    if (parameter.takes_toml() && !value.isEmpty() && box->findData(value) < 0)
+      box->insertItem(box->count() - 1, QFileInfo(value).fileName(), value);
+    box->setCurrentIndex(std::max(box->findData(*current = value), 0));
+  };
+  controls_.push_back({parameter, [current] { return *current; }, write});
+  connect(box, &QComboBox::activated, this, [=, this] {
+    if (box->currentData().isValid()) return change(parameter, box->currentData().toString());
+    const QString title = box->currentText().chopped(1);
+    write(QString(*current), {});
+    views::askToOpen(window(), title, tr("TOML files (*.toml)"),
+                     QFileInfo(*current).isAbsolute() ? QFileInfo(*current).path() : sharedFolder("cases"),
+                     [this, parameter](const QString& path) { change(parameter, path); });
+  });
+  return box;
+}
+
+QWidget* SettingsBar::makeRegionsButton(const wire::Parameter& parameter) {
+  auto* button = new QPushButton;
+  const auto current = std::make_shared<QString>();
+  const auto write = [button, current](const QString& value, const QString&) {
+    const qsizetype count = regionsOf(*current = value).size();
+    button->setText(count == 0 ? tr("none…") : count == 1 ? tr("1 region…") : tr("%1 regions…").arg(count));
+  };
+  controls_.push_back({parameter, [current] { return *current; }, write});
+  connect(button, &QPushButton::clicked, this, [this] {
+    askForRegions(window(), regions(), model_.recording().run().planet_radius(),
+                  [this](const QStringList& edited) { setRegions(edited); });
+  });
+  return button;
+}
+
+/// The worker checks what is typed, so the window and the command line refuse the same things in the same words.
+QWidget* SettingsBar::makeEditor(const wire::Parameter& parameter) {
   auto* edit = new QLineEdit;
-  edit->setPlaceholderText(parameter.fallback().empty() ? tr("auto") : text(parameter.fallback()));
   edit->setAlignment(Qt::AlignRight);
-  edit->setFixedWidth(fontMetrics().horizontalAdvance(QString::number(parameter.maximum(), 'f', 0) + "888"));
-  connect(edit, &QLineEdit::editingFinished, this, [this, edit] {
+  const bool isText = parameter.kind() == wire::Parameter::TEXT;
+  edit->setFixedWidth(
+      fontMetrics().horizontalAdvance(QString::number(isText ? 1e12 : parameter.maximum(), 'f', 0) + "88"));
+  connect(edit, &QLineEdit::editingFinished, this, [this, edit, parameter] {
     if (!edit->isModified()) return;
     edit->setModified(false);
     edit->clearFocus();  // So that Space runs again.
-    start();
+    change(parameter, edit->text().trimmed());
   });
-  controls_.push_back({parameter.name(), [edit] { return edit->text().trimmed(); },
-                       [edit](const QString& value) { edit->setText(value); }});
+  const auto write = [edit, parameter](const QString& value, const QString& chosen) {
+    const QString implied = parameter.fallback().empty() ? chosen : text(parameter.fallback());
+    const bool isReal = parameter.kind() == wire::Parameter::REAL;
+    edit->setPlaceholderText(implied.isEmpty() ? tr("auto")
+                             : isReal          ? views::numberLabel(implied.toDouble())
+                                               : implied);
+    edit->setText(value);
+    edit->setCursorPosition(0);
+  };
+  controls_.push_back({parameter, [edit] { return edit->text().trimmed(); }, write});
   return edit;
+}
+
+void SettingsBar::change(const wire::Parameter& parameter, const QString& value) {
+  inherited_.erase(parameter.name());
+  for (const Control& control : controls_) {
+    const std::string& name = control.parameter.name();
+    // What came with the old case goes with it, and a time step that was never typed suits only the old mesh.
+    const bool isInherited = inherited_.contains(name) && name != parameter.name();
+    const bool lapses =
+        parameter.takes_toml() ? isInherited || control.parameter.is_hidden() : isInherited && name == "dt";
+    if (name == parameter.name() || lapses) control.write(lapses ? text(control.parameter.fallback()) : value, {});
+  }
+  start();
+}
+
+QString SettingsBar::chosen(const std::string& name) const {
+  return valueIn(model_.recording().run().whole_settings(), name);
+}
+
+QStringList SettingsBar::regions() const { return regionsOf(valueIn(request().settings(), kRefine)); }
+
+void SettingsBar::setRegions(const QStringList& regions) {
+  const auto control = std::ranges::find(controls_, kRefine, [](const Control& one) { return one.parameter.name(); });
+  if (control != controls_.end()) change(control->parameter, regions.join(';'));
 }
 
 void SettingsBar::showRun() {
@@ -144,12 +245,17 @@ void SettingsBar::showRun() {
   workload_->setCurrentIndex(workload);
   addControls();
   if (model_.build() && model_.isLive()) kernelPath_ = text(model_.build()->description_path());
+  const bool isCapture = model_.source() == views::RunModel::Source::File;
   for (const Control& control : controls_) {
-    const auto setting = run.settings().find(control.name);
-    control.write(setting == run.settings().end() ? QString() : text(setting->second));
+    // Only the request has a file's folder. A capture lacks it, but has what was read from the file.
+    const std::string& name = control.parameter.name();
+    QString value = valueIn(controller_.running().settings(), name);
+    if (value.isEmpty())
+      value = isCapture && control.parameter.is_hidden() ? chosen(name) : valueIn(run.settings(), name);
+    control.write(value, chosen(name));
   }
   device_->setPlaceholderText(tr("Fastest here"));
-  if (model_.source() == views::RunModel::Source::File) device_->setCurrentIndex(-1);
+  if (isCapture) device_->setCurrentIndex(-1);
   for (int index = 0; model_.isLive() && index < controller_.hello().devices_size(); ++index) {
     const wire::Device& device = controller_.hello().devices(index);
     if (device.backend() == run.device().backend() && device.index() == run.device().index())
@@ -158,9 +264,8 @@ void SettingsBar::showRun() {
 }
 
 void SettingsBar::askForKernel() {
-  const QString folder = kernelPath_.isEmpty() ? QCoreApplication::applicationDirPath() + "/../share/isobar/kernels"
-                                               : QFileInfo(kernelPath_).path();
-  views::askToOpen(window(), tr("Open kernel"), tr("Kernel descriptions (*.toml)"), QDir::cleanPath(folder),
+  views::askToOpen(window(), tr("Open kernel"), tr("Kernel descriptions (*.toml)"),
+                   kernelPath_.isEmpty() ? sharedFolder("kernels") : QFileInfo(kernelPath_).path(),
                    [this](const QString& path) { runKernel(path); });
 }
 
@@ -172,14 +277,19 @@ void SettingsBar::runKernel(const QString& path) {
   controller_.start(start);
 }
 
+void SettingsBar::chooseDevice(wire::Start& request) const {
+  if (const int index = device_->currentIndex(); index >= 0 && index < controller_.hello().devices_size()) {
+    request.set_backend(controller_.hello().devices(index).backend());
+    request.set_gpu(controller_.hello().devices(index).index());
+  }
+}
+
 wire::Start SettingsBar::request() const {
   wire::Start start;
   start.set_workload(workload_->currentText().toStdString());
-  if (const int index = device_->currentIndex(); index >= 0 && index < controller_.hello().devices_size()) {
-    start.set_backend(controller_.hello().devices(index).backend());
-    start.set_gpu(controller_.hello().devices(index).index());
-  }
-  for (const Control& control : controls_) (*start.mutable_settings())[control.name] = control.read().toStdString();
+  chooseDevice(start);
+  for (const Control& control : controls_)
+    (*start.mutable_settings())[control.parameter.name()] = control.read().toStdString();
   return start;
 }
 

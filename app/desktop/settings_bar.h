@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QToolBar>
+#include <set>
 
 #include "app/desktop/run_controller.h"
 
@@ -17,22 +18,35 @@ class SettingsBar final : public QToolBar {
 
   /// What the controls say now.
   wire::Start request() const;
+  void chooseDevice(wire::Start& request) const;
+  /// These settings came with the run's case, from an experiment, and are not carried to another case.
+  void markInherited(std::set<std::string> names) { inherited_ = std::move(names); }
   /// Runs the user's kernel from its TOML description.
   void runKernel(const QString& path);
   void askForKernel();
 
  private:
   struct Control {
-    std::string name;
+    wire::Parameter parameter;
     std::function<QString()> read;
-    std::function<void(const QString&)> write;
+    /// `chosen` is what the workload took, for a value that is empty.
+    std::function<void(const QString& value, const QString& chosen)> write;
   };
 
   void listChoices();
   void addControls();
   QWidget* makeControl(const wire::Parameter& parameter);
+  QWidget* makeKernelButton(const wire::Parameter& parameter);
+  QWidget* makeChoice(const wire::Parameter& parameter);
+  QWidget* makeRegionsButton(const wire::Parameter& parameter);
+  QWidget* makeEditor(const wire::Parameter& parameter);
   void showRun();
   void start() { controller_.start(request()); }
+  /// Starts a run with one setting changed.
+  void change(const wire::Parameter& parameter, const QString& value);
+  QStringList regions() const;
+  void setRegions(const QStringList& regions);
+  QString chosen(const std::string& name) const;
 
   const views::RunModel& model_;
   RunController& controller_;
@@ -44,6 +58,7 @@ class SettingsBar final : public QToolBar {
   int controlsFor_ = -1;
   std::map<int, std::vector<QString>> remembered_;  // What each workload's controls last said.
   QString kernelPath_;
+  std::set<std::string> inherited_;
 };
 
 }  // namespace isobar::app

@@ -6,11 +6,13 @@
 #include <QLayout>
 #include <QToolButton>
 
+#include "profiler/capture/field_axes.h"
+#include "views/model/labels.h"
 #include "views/style/theme.h"
 
 namespace isobar::app {
 
-TransportBar::TransportBar(const views::RunModel& model, RunController& controller)
+TransportBar::TransportBar(const views::RunModel& model, RunController& controller, QAction* layoutSwitch)
     : QToolBar(tr("Run")),
       model_(model),
       controller_(controller),
@@ -19,6 +21,7 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
       reset_(addCommand("reset", tr("Reset"), Qt::CTRL | Qt::Key_R)),
       pace_(new QComboBox),
       until_(new QDoubleSpinBox),
+      untilCaption_(views::plainLabel(views::Voice::Quiet)),
       provenance_(views::plainLabel(views::Voice::Strong)) {
   setObjectName("transportBar");
   setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
@@ -32,19 +35,20 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
   pace_->setAccessibleName(tr("Pace"));
   pace_->setToolTip(tr("The run waits between steps to keep to this pace; rates leave the waiting out."));
   pace_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  for (const double secondsPerDay : {30.0, 10.0, 3.0, 1.0, 0.25, 0.0}) pace_->addItem({}, secondsPerDay);
+  for (const double secondsAPeriod : {30.0, 10.0, 3.0, 1.0, 0.25, 0.0}) pace_->addItem({}, secondsAPeriod);
   addWidget(pace_);
 
   until_->setObjectName("untilDay");
-  until_->setAccessibleName(tr("Run to day"));
   until_->setRange(0, 99999);
   until_->setDecimals(1);
   until_->setSpecialValueText(tr("no end"));
   until_->setKeyboardTracking(false);
   connect(until_, &QDoubleSpinBox::editingFinished, until_, &QWidget::clearFocus);  // So that Space runs again.
-  dayControls_ = {addWidget(views::plainLabel(views::Voice::Quiet, tr("  To day"))), addWidget(until_)};
+  dayControls_ = {addWidget(untilCaption_), addWidget(until_)};
   loop_ = addCommand("loop", tr("Loop"), Qt::CTRL | Qt::Key_L);
   loop_->setCheckable(true);
+  addSeparator();
+  addAction(layoutSwitch);
 
   provenance_->setObjectName("provenance");
   provenance_->setMinimumWidth(1);
@@ -56,9 +60,19 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
   connect(play_, &QAction::triggered, this, [this] { controller_.setPlaying(!controller_.isPlaying()); });
   connect(step_, &QAction::triggered, &controller, &RunController::step);
   connect(reset_, &QAction::triggered, &controller, &RunController::reset);
-  connect(loop_, &QAction::triggered, this, &TransportBar::readControls);
-  connect(pace_, &QComboBox::activated, this, &TransportBar::readControls);
-  connect(until_, &QDoubleSpinBox::valueChanged, this, &TransportBar::readControls);
+  const auto change = [this](auto Playback::*member, auto value) {
+    Playback playback = controller_.playback();
+    playback.*member = value;
+    controller_.setPlayback(playback);
+  };
+  const wire::RunInfo& run = model.recording().run();
+  connect(loop_, &QAction::triggered, this, [change](bool loops) { change(&Playback::loop, loops); });
+  connect(pace_, &QComboBox::activated, this, [this, change, &run] {
+    change(&Playback::secondsPerDay, pace_->currentData().toDouble() / pacePeriodOf(run).days);
+  });
+  connect(until_, &QDoubleSpinBox::valueChanged, this, [change, &run](double value) {
+    change(&Playback::untilDay, value * views::timeUnitOf(run).seconds / views::kDay);
+  });
   connect(&controller, &RunController::stateChanged, this, &TransportBar::showState);
   connect(&model, &views::RunModel::changed, this, [this](int changes) {
     if (changes & views::RunModel::Selection) showState();
@@ -74,33 +88,44 @@ QAction* TransportBar::addCommand(const char* name, const QString& label, const 
   return action;
 }
 
-void TransportBar::readControls() {
-  controller_.setPlayback({pace_->currentData().toDouble(), until_->value(), loop_->isChecked()});
+void TransportBar::showPace() {
+  const wire::RunInfo& run = model_.recording().run();
+  const PacePeriod period = model_.recording().hasRun() ? pacePeriodOf(run) : PacePeriod{.name = tr("A day")};
+  const QString rate = profiler::isReadFromFiles(run) ? tr("%1 times/s") : tr("%1 steps/s");
+  for (int index = 0; index < pace_->count(); ++index) {
+    const double seconds = pace_->itemData(index).toDouble();
+    pace_->setItemText(index, seconds == 0            ? tr("Flat out")
+                              : period.name.isEmpty() ? rate.arg(period.steps / seconds)
+                                                      : tr("%1 in %2 s").arg(period.name).arg(seconds));
+    if (std::abs(seconds - controller_.playback().secondsPerDay * period.days) < 1e-6) pace_->setCurrentIndex(index);
+  }
+}
+
+void TransportBar::showLength() {
+  const wire::RunInfo& run = model_.recording().run();
+  const views::TimeUnit unit = views::timeUnitOf(run);
+  for (QAction* control : dayControls_)
+    control->setVisible(run.step_seconds() > 0 && model_.isLive() && !profiler::isReadFromFiles(run));
+  untilCaption_->setText(tr("  To %1").arg(unit.name));
+  until_->setAccessibleName(tr("Run to %1").arg(unit.name));
+  const QSignalBlocker quiet(until_);
+  until_->setValue(controller_.playback().untilDay * views::kDay / unit.seconds);
 }
 
 void TransportBar::showState() {
   const profiler::Recording& recording = model_.recording();
-  const Playback& playback = controller_.playback();
-  const bool hasDays = !recording.hasRun() || recording.run().step_seconds() > 0;
-  play_->setText(controller_.isPlaying()                  ? tr("Pause")
-                 : model_.isLive() || !recording.hasRun() ? tr("Run")
-                                                          : tr("Play"));
+  const bool showsFiles = profiler::isReadFromFiles(recording.run());
+  const bool computes = !recording.hasRun() || (model_.isLive() && !showsFiles);
+  play_->setText(controller_.isPlaying() ? tr("Pause") : computes ? tr("Run") : tr("Play"));
   play_->setIcon(views::themedIcon(controller_.isPlaying() ? "pause" : "run"));
   play_->setToolTip(tr("%1 (Space)").arg(play_->text()));
-  for (QAction* command : commands()) command->setEnabled(recording.hasRun());
-  for (QAction* control : dayControls_) control->setVisible(hasDays && model_.isLive());
-  loop_->setVisible(hasDays || !model_.isLive());
-  loop_->setChecked(playback.loop);
-
-  for (int index = 0; index < pace_->count(); ++index) {
-    const double seconds = pace_->itemData(index).toDouble();
-    pace_->setItemText(index, seconds == 0 ? tr("Flat out")
-                              : hasDays    ? tr("A day in %1 s").arg(seconds)
-                                           : tr("%1 steps/s").arg(kStepsInADay / seconds));
-  }
-  pace_->setCurrentIndex(pace_->findData(playback.secondsPerDay));
-  const QSignalBlocker quiet(until_);
-  until_->setValue(playback.untilDay);
+  const bool hasTimes = recording.hasRun() && recording.run().times_size() != 1;
+  for (QAction* command : commands()) command->setEnabled(hasTimes);
+  pace_->setEnabled(hasTimes);
+  loop_->setVisible(!recording.hasRun() || !computes || recording.run().step_seconds() > 0);
+  loop_->setChecked(controller_.playback().loop);
+  showPace();
+  showLength();
   provenance_->setText(recording.hasRun() ? model_.provenance() : QString());
   provenance_->setForegroundRole(model_.isLive() ? QPalette::Link : QPalette::LinkVisited);
 }

@@ -15,14 +15,16 @@ class TransportBar final : public QToolBar {
   Q_OBJECT
 
  public:
-  TransportBar(const views::RunModel& model, RunController& controller);
+  /// `layoutSwitch` gets a button.
+  TransportBar(const views::RunModel& model, RunController& controller, QAction* layoutSwitch);
 
   /// For the Run menu.
   QList<QAction*> commands() const { return {play_, step_, reset_, loop_}; }
 
  private:
   QAction* addCommand(const char* name, const QString& label, const QKeySequence& key);
-  void readControls();
+  void showPace();
+  void showLength();
   void showState();
 
   const views::RunModel& model_;
@@ -33,6 +35,7 @@ class TransportBar final : public QToolBar {
   QAction* loop_ = nullptr;
   QComboBox* pace_;
   QDoubleSpinBox* until_;
+  QLabel* untilCaption_;
   QList<QAction*> dayControls_;
   QLabel* provenance_;
 };

@@ -89,6 +89,8 @@ class RunModel : public QObject {
   /// The step at which a live run will pause; 0 for none.
   std::int64_t plannedSteps() const { return plannedSteps_; }
   void setPlannedSteps(std::int64_t steps) { plannedSteps_ = steps; }
+  /// Where an axis of time ends: the furthest step, or that at which a live run will pause.
+  std::int64_t lastStep() const { return std::max(recording_.furthestStep(), isLive() ? plannedSteps_ : 0); }
 
   profiler::SliceId slice() const { return slice_; }
   void watch(profiler::SliceId slice);

@@ -4,14 +4,35 @@
 #include <QMessageBox>
 
 namespace isobar::views {
+namespace {
+
+QFileDialog* openDialog(QWidget* parent, const QString& title, const QString& filters, const QString& folder,
+                        QFileDialog::FileMode mode) {
+  auto* dialog = new QFileDialog(parent, title, folder, filters);
+  dialog->setFileMode(mode);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+  return dialog;
+}
+
+}  // namespace
 
 void askToOpen(QWidget* parent, const QString& title, const QString& filters, const QString& folder,
                std::function<void(const QString&)> use) {
-  auto* dialog = new QFileDialog(parent, title, folder, filters);
-  dialog->setFileMode(QFileDialog::ExistingFile);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(use));
-  dialog->open();
+  QObject::connect(openDialog(parent, title, filters, folder, QFileDialog::ExistingFile), &QFileDialog::fileSelected,
+                   parent, std::move(use));
+}
+
+void askToOpenSeveral(QWidget* parent, const QString& title, const QString& filters, const QString& folder,
+                      std::function<void(const QStringList&)> use) {
+  QObject::connect(openDialog(parent, title, filters, folder, QFileDialog::ExistingFiles), &QFileDialog::filesSelected,
+                   parent, std::move(use));
+}
+
+void askForFolder(QWidget* parent, const QString& title, const QString& folder,
+                  std::function<void(const QString&)> use) {
+  QObject::connect(openDialog(parent, title, {}, folder, QFileDialog::Directory), &QFileDialog::fileSelected, parent,
+                   std::move(use));
 }
 
 void askToSave(QWidget* parent, const QString& title, const QString& filters, std::function<void(const QString&)> use) {

@@ -55,8 +55,7 @@ class FlatStyle final : public QProxyStyle {
 
 }  // namespace
 
-void applyTheme(bool dark) {
-  loadIcons();
+QPalette themePalette(bool dark) {
   const auto pick = [dark](QRgb inDark, QRgb inLight) { return QColor(dark ? inDark : inLight); };
   QPalette palette(pick(0x2b3039, 0xf4f5f7), pick(0x20242b, 0xeceef1));
   palette.setColor(QPalette::Base, pick(0x15181d, 0xffffff));
@@ -72,6 +71,12 @@ void applyTheme(bool dark) {
     palette.setColor(role, pick(0xe3e6eb, 0x1d2127));
     palette.setColor(QPalette::Disabled, role, pick(0x6b7380, 0x9aa1ab));
   }
+  return palette;
+}
+
+void applyTheme(bool dark) {
+  loadIcons();
+  const QPalette palette = themePalette(dark);
   if (!dynamic_cast<FlatStyle*>(QApplication::style())) QApplication::setStyle(new FlatStyle);
   QApplication::setPalette(palette);
   QToolTip::setPalette(palette);

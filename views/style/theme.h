@@ -2,6 +2,7 @@
 
 #include <QColor>
 #include <QIcon>
+#include <QPalette>
 
 class QLabel;
 class QWidget;
@@ -12,6 +13,7 @@ class Recording;
 
 namespace isobar::views {
 
+QPalette themePalette(bool dark);
 /// Sets the application's style and palette. Widgets take their colours from that palette as they draw.
 void applyTheme(bool dark);
 

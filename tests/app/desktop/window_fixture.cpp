@@ -76,8 +76,8 @@ void Window::clickButton(const char* action) {
   FAIL() << "no button for " << action;
 }
 
-void Window::openTab(const QString& title) {
-  QTabBar* tabs = find<QTabWidget>("analysis")->tabBar();
+void Window::openTab(const QString& title, const char* panel) {
+  QTabBar* tabs = find<QTabWidget>(panel)->tabBar();
   for (int index = 0; index < tabs->count(); ++index) {
     if (tabs->tabText(index) == title) QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(index).center());
   }
@@ -113,6 +113,10 @@ void Window::type(const char* field, const QString& text) {
 
 void Window::useFileDialog(Qt::Key shortcut, const std::filesystem::path& path) {
   QTest::keyClick(window.get(), shortcut, Qt::ControlModifier);
+  fillFileDialog(path);
+}
+
+void Window::fillFileDialog(const std::filesystem::path& path) {
   AWAIT(window->findChild<QFileDialog*>() != nullptr);
   auto* dialog = window->findChild<QFileDialog*>();
   dialog->activateWindow();

@@ -42,12 +42,13 @@ class Window : public testing::Test {
   std::string shown() const;
 
   void clickButton(const char* action);
-  void openTab(const QString& title);
+  void openTab(const QString& title, const char* panel = "analysis");
   void clickKernel(const QString& kernel);
   void choose(const char* box, const QString& item);
   void type(const char* field, const QString& text);
   /// Types a path into the file dialog that a shortcut opens.
   void useFileDialog(Qt::Key shortcut, const std::filesystem::path& path);
+  void fillFileDialog(const std::filesystem::path& path);
 
   /// Saves a picture of the window if ISOBAR_SCREENSHOTS names a folder, for a person to look over.
   void snap(const QString& name) const;

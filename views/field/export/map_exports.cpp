@@ -1,11 +1,10 @@
 #include "views/field/export/map_exports.h"
 
+#include <QBoxLayout>
 #include <QBuffer>
-#include <QCheckBox>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFileInfo>
-#include <QFormLayout>
 #include <QLabel>
 #include <QProgressBar>
 #include <QSpinBox>
@@ -15,21 +14,10 @@
 #include "views/field/geometry/vtk_file.h"
 #include "views/field/globe.h"
 #include "views/style/file_dialogs.h"
+#include "views/style/picture_dialog.h"
 #include "views/style/theme.h"
 
 namespace isobar::views {
-namespace {
-
-QPalette paper() {
-  QPalette palette;
-  palette.setColor(QPalette::Base, Qt::white);
-  palette.setColor(QPalette::Text, kMapInk);
-  palette.setColor(QPalette::PlaceholderText, 0x4a525e);
-  palette.setColor(QPalette::LinkVisited, 0xb8500f);
-  return palette;
-}
-
-}  // namespace
 
 struct MapExports::Choices {
   QSize pixels;
@@ -39,7 +27,10 @@ struct MapExports::Choices {
 };
 
 MapExports::MapExports(RunModel& model, SceneFeed& feed, Globe& globe)
-    : model_(model), feed_(feed), globe_(globe), background_([this](const QString& sentence) { emit failed(sentence); }) {
+    : model_(model),
+      feed_(feed),
+      globe_(globe),
+      background_([this](const QString& sentence) { emit failed(sentence); }) {
   const auto add = [this](const char* name, const QString& label, auto act) {
     actions_ << new QAction(label, this);
     actions_.back()->setObjectName(name);
@@ -63,38 +54,21 @@ void MapExports::enableActions() {
 }
 
 void MapExports::ask(bool isVideo) {
-  auto* dialog = new QDialog(globe_.window());
-  dialog->setObjectName("exportDialog");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setWindowTitle(isVideo ? tr("Export video") : tr("Export picture"));
-  auto* form = new QFormLayout(dialog);
-  const auto number = [&](const char* name, const QString& label, int least, int most, int value, const QString& unit) {
-    auto* box = new QSpinBox;
-    box->setObjectName(name);
-    box->setRange(least, most);
-    box->setValue(value);
-    box->setSuffix(unit);
-    form->addRow(label, box);
-    return box;
-  };
   const bool isWide = globe_.projection().viewpoint().kind == MapKind::Flat;
   const QSize usual = isVideo ? QSize(isWide ? 1920 : 1080, 1080) : isWide ? QSize(2400, 1440) : QSize(1800, 2000);
   const int most = isVideo ? 8192 : Picture::kMostSide;
-  QSpinBox* width = number("exportWidth", tr("Width"), Picture::kLeastSide, most, usual.width(), tr(" pixels"));
-  QSpinBox* height = number("exportHeight", tr("Height"), Picture::kLeastSide, most, usual.height(), tr(" pixels"));
-  const int times = isVideo ? static_cast<int>(videoSteps(model_, 100'000).size()) : 0;
-  QSpinBox* frames = number("exportFrames", tr("At most"), 2, std::max(times, 2), 300, tr(" frames"));
-  QSpinBox* rate = number("exportRate", tr("Pace"), 1, 120, std::clamp(times / 5, 2, 24), tr(" frames a second"));
-  for (QSpinBox* box : {frames, rate}) form->setRowVisible(box, isVideo);
-  auto* white = new QCheckBox(tr("White background"));
-  white->setChecked(!isVideo);
-  form->addRow(QString(), white);
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  form->addRow(buttons);
-  connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-  connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  auto* dialog = new PictureDialog(globe_.window(), isVideo ? tr("Export video") : tr("Export picture"),
+                                   {usual, Picture::kLeastSide, most}, !isVideo);
+  const QSpinBox* frames = nullptr;
+  const QSpinBox* rate = nullptr;
+  if (isVideo) {
+    const auto times = static_cast<int>(videoSteps(model_, 100'000).size());
+    frames = dialog->addNumber("exportFrames", tr("At most"), 2, std::max(times, 2), 300, tr(" frames"));
+    rate = dialog->addNumber("exportRate", tr("Pace"), 1, 120, std::clamp(times / 5, 2, 24), tr(" frames a second"));
+  }
   connect(dialog, &QDialog::accepted, this, [=, this] {
-    const Choices choices{{width->value(), height->value()}, white->isChecked() ? paper() : globe_.palette(), frames->value(), rate->value()};
+    const Choices choices{dialog->pixels(), dialog->chosenPalette(), isVideo ? frames->value() : 0,
+                          isVideo ? rate->value() : 0};
     askToSave(globe_.window(), dialog->windowTitle(),
               isVideo ? tr("H.264 video (*.mp4);;VP9 video (*.webm);;Animated GIF (*.gif)") : tr("PNG picture (*.png)"),
               [=, this](const QString& path) {
@@ -128,7 +102,9 @@ QDialog* MapExports::beginProgress(const QString& path) {
   return progress_;
 }
 
-void MapExports::showProgress(double fraction) { progress_->findChild<QProgressBar*>()->setValue(qRound(100 * fraction)); }
+void MapExports::showProgress(double fraction) {
+  progress_->findChild<QProgressBar*>()->setValue(qRound(100 * fraction));
+}
 
 void MapExports::write(const QString& path, std::function<std::string()> encode) {
   background_.run([this, path, encode = std::move(encode)]() -> Background::Sequel {
@@ -169,20 +145,23 @@ void MapExports::saveVideo(const QString& path, const Choices& choices) {
 }
 
 void MapExports::saveVtk(const QString& path) {
-  write(path, [scene = feed_.scene(), format = path.endsWith(".vtu") ? VtkFormat::UnstructuredGrid : VtkFormat::PolyData] {
-    std::vector<NamedValues> arrays;
-    const auto named = [](const Layer& layer) { return NamedValues{layer.name.toStdString(), layer.values, layer.isOnCorners}; };
-    for (const Layer& layer : {scene.colours, scene.contours, scene.eastward, scene.northward, scene.terrain}) {
-      const auto isSame = [&](const NamedValues& array) { return array.values.data() == layer.values.data(); };
-      if (!layer || std::ranges::any_of(arrays, isSame)) continue;
-      NamedValues array = named(layer);
-      while (std::ranges::count(arrays, array.name, &NamedValues::name) > 0) array.name += "_other_level";
-      arrays.push_back(array);
-    }
-    const std::vector<float> wind = cartesianWind(scene.tables, named(scene.eastward), scene.northward.values);
-    if (!wind.empty()) arrays.push_back({"wind_xyz", wind, scene.eastward.isOnCorners, 3});
-    return vtkFileOf(scene.tables, arrays, scene.seconds, format);
-  });
+  write(path,
+        [scene = feed_.scene(), format = path.endsWith(".vtu") ? VtkFormat::UnstructuredGrid : VtkFormat::PolyData] {
+          std::vector<NamedValues> arrays;
+          const auto named = [](const Layer& layer) {
+            return NamedValues{layer.name.toStdString(), layer.values, layer.isOnCorners};
+          };
+          for (const Layer& layer : {scene.colours, scene.contours, scene.eastward, scene.northward, scene.terrain}) {
+            const auto isSame = [&](const NamedValues& array) { return array.values.data() == layer.values.data(); };
+            if (!layer || std::ranges::any_of(arrays, isSame)) continue;
+            NamedValues array = named(layer);
+            while (std::ranges::count(arrays, array.name, &NamedValues::name) > 0) array.name += "_other_level";
+            arrays.push_back(array);
+          }
+          const std::vector<float> wind = cartesianWind(scene.tables, named(scene.eastward), scene.northward.values);
+          if (!wind.empty()) arrays.push_back({"wind_xyz", wind, scene.eastward.isOnCorners, 3});
+          return vtkFileOf(scene.tables, arrays, scene.seconds, format);
+        });
 }
 
 }  // namespace isobar::views

@@ -1,0 +1,173 @@
+#include "app/desktop/docks.h"
+
+#include <QAction>
+#include <QDockWidget>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QScrollArea>
+#include <QSettings>
+#include <QTabWidget>
+
+#include "views/calculator/calculator.h"
+#include "views/explain/explain_panels.h"
+#include "views/inspect/inspect_panel.h"
+#include "views/kernels/kernel_panel.h"
+#include "views/kernels/kernel_table.h"
+#include "views/plots/plots.h"
+#include "views/source/source_panel.h"
+#include "views/style/theme.h"
+#include "views/sweep/sweep_panel.h"
+#include "views/timeline/timeline.h"
+
+namespace isobar::app {
+namespace {
+
+constexpr int kLayoutVersion = 1;  // A remembered layout of other docks than these is passed over.
+constexpr std::array kLayoutKeys{"window/layout", "window/fieldsLayout"};
+
+/// A heading in place of the style's title bar. Dragging it still moves the dock, and the View menu hides it.
+QWidget* dockTitle(const QString& words) {
+  QLabel* title = views::plainLabel(views::Voice::Strong, words);
+  title->setContentsMargins(8, 6, 8, 5);
+  return title;
+}
+
+QWidget* scrolling(QWidget* content) {
+  auto* area = new QScrollArea;
+  area->setWidget(content);
+  area->setWidgetResizable(true);
+  area->setFrameShape(QFrame::NoFrame);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  return area;
+}
+
+}  // namespace
+
+Docks::Docks(QMainWindow& window, views::RunModel& model, WorkerProcess& worker)
+    : window_(window),
+      model_(model),
+      source_(new views::SourcePanel(model)),
+      plots_(new views::InspectPanel(model)),
+      fieldsOnly_(new QAction(views::themedIcon("fit"), tr("&Fields only"), this)),
+      kernels_(addDock("kernelsDock", tr("Kernels"), new views::KernelTable(model))),
+      selected_(addDock("selectedDock", tr("Selected kernel"), scrolling(new views::KernelPanel(model)))),
+      timeline_(addDock("timelineDock", tr("Timeline"), views::makeTimeline(model))),
+      analysis_(addDock("analysisDock", tr("Analysis"), makeAnalysisTabs())),
+      inspect_(addDock("inspectDock", tr("Field plots"), plots_)) {
+  auto* lines = new QPlainTextEdit;
+  lines->setObjectName("log");
+  lines->setReadOnly(true);
+  lines->setMaximumBlockCount(5000);
+  lines->setPlaceholderText(tr("Whatever the worker, its kernels or their libraries print appears here."));
+  connect(&worker, &WorkerProcess::logged, lines, &QPlainTextEdit::appendPlainText);
+  log_ = addDock("logDock", tr("Log"), lines);
+  for (QDockWidget* dock : {kernels_, selected_, timeline_, log_})
+    dock->setTitleBarWidget(dockTitle(dock->windowTitle()));
+  for (QDockWidget* dock : {analysis_, inspect_}) dock->setTitleBarWidget(new QWidget);  // Tabs are heading enough.
+  window.setDockNestingEnabled(true);
+  window.setDocumentMode(true);
+
+  fieldsOnly_->setObjectName("fieldsOnly");
+  fieldsOnly_->setCheckable(true);
+  fieldsOnly_->setShortcut(Qt::CTRL | Qt::Key_F);
+  fieldsOnly_->setToolTip(tr("Give the whole window to the map and its plots (Ctrl+F)"));
+  connect(fieldsOnly_, &QAction::toggled, this, &Docks::showLayout);
+  connect(plots_, &views::InspectPanel::wanted, this, [this] {
+    inspect_->show();
+    inspect_->raise();
+  });
+}
+
+QDockWidget* Docks::addDock(const char* name, const QString& title, QWidget* content) {
+  auto* dock = new QDockWidget(title, &window_);
+  dock->setObjectName(name);
+  dock->setWidget(content);
+  return dock;
+}
+
+QWidget* Docks::makeAnalysisTabs() {
+  auto* tabs = new QTabWidget;
+  tabs->setObjectName("analysis");
+  tabs->setDocumentMode(true);
+  tabs->addTab(views::makeShapePlot(model_), tr("Occupancy"));
+  tabs->addTab(new views::SweepPanel(model_), tr("Sweep"));
+  tabs->addTab(views::makeCountersPanel(model_), tr("Roofline"));
+  tabs->addTab(views::makeBlockMapPanel(model_), tr("SM map"));
+  tabs->addTab(views::makeAdvicePanel(model_), tr("Advice"));
+  tabs->addTab(source_, tr("Source"));
+  tabs->addTab(views::makeCalculator(model_), tr("Calculator"));
+  connect(&model_, &views::RunModel::changed, tabs, [this, tabs](int changes) {
+    if (changes & views::RunModel::Run) tabs->setTabText(0, model_.isGpu() ? tr("Occupancy") : tr("Tile size"));
+    if (!(changes & views::RunModel::Build) || !model_.build()) return;
+    fieldsOnly_->setChecked(wasFieldsOnly_ = false);
+    analysis_->raise();
+    tabs->setCurrentWidget(source_);
+  });
+  return tabs;
+}
+
+QList<QAction*> Docks::toggles() const {
+  QList<QAction*> actions;
+  for (const QDockWidget* dock : profilerDocks() + QList{inspect_, log_}) actions << dock->toggleViewAction();
+  return actions;
+}
+
+void Docks::arrangeProfiler() {
+  window_.addDockWidget(Qt::LeftDockWidgetArea, kernels_);
+  window_.splitDockWidget(kernels_, timeline_, Qt::Horizontal);
+  window_.splitDockWidget(kernels_, selected_, Qt::Vertical);
+  window_.splitDockWidget(timeline_, analysis_, Qt::Vertical);
+  window_.tabifyDockWidget(analysis_, inspect_);
+  for (QDockWidget* dock : profilerDocks() + QList{inspect_}) dock->show();
+  analysis_->raise();
+  const int tableWidth = kernels_->sizeHint().width();
+  window_.resizeDocks({kernels_, timeline_}, {tableWidth, (window_.width() - tableWidth) * 55 / 100}, Qt::Horizontal);
+  const int room = window_.height() - 8 * window_.fontMetrics().height();
+  const int tableHeight = std::min(kernels_->sizeHint().height() + 8, room * 55 / 100);
+  window_.resizeDocks(profilerDocks(), {tableHeight, room - tableHeight, room * 44 / 100, room * 56 / 100},
+                      Qt::Vertical);
+}
+
+void Docks::arrangeAfresh() {
+  for (QDockWidget* dock : profilerDocks() + QList{inspect_, log_}) {
+    dock->setFloating(false);
+    window_.removeDockWidget(dock);
+  }
+  window_.addDockWidget(Qt::BottomDockWidgetArea, log_);
+  if (!isFieldsOnly_) return arrangeProfiler();
+  for (QDockWidget* dock : profilerDocks()) window_.addDockWidget(Qt::LeftDockWidgetArea, dock);
+  window_.addDockWidget(Qt::RightDockWidgetArea, inspect_);
+  inspect_->show();
+  window_.resizeDocks({inspect_}, {window_.width() * 44 / 100}, Qt::Horizontal);
+}
+
+void Docks::restoreLayout() {
+  if (!window_.restoreState(layouts_[isFieldsOnly_ ? 1 : 0], kLayoutVersion)) arrangeAfresh();
+  for (const QDockWidget* dock : profilerDocks()) dock->toggleViewAction()->setEnabled(!isFieldsOnly_);
+  emit rearranged();
+}
+
+void Docks::showLayout(bool isFieldsOnly) {
+  layouts_[std::exchange(isFieldsOnly_, isFieldsOnly) ? 1 : 0] = window_.saveState(kLayoutVersion);
+  restoreLayout();
+}
+
+void Docks::setShowsFiles(bool showsFiles) {
+  if (showsFiles != fieldsOnly_->isVisible()) return;
+  if (showsFiles) wasFieldsOnly_ = isFieldsOnly_;
+  fieldsOnly_->setVisible(!showsFiles);
+  fieldsOnly_->setChecked(showsFiles || wasFieldsOnly_);
+}
+
+void Docks::recall() {
+  arrangeAfresh();
+  for (std::size_t i = 0; i < layouts_.size(); ++i) layouts_[i] = QSettings().value(kLayoutKeys[i]).toByteArray();
+  restoreLayout();
+}
+
+void Docks::remember() {
+  layouts_[isFieldsOnly_ ? 1 : 0] = window_.saveState(kLayoutVersion);
+  for (std::size_t i = 0; i < layouts_.size(); ++i) QSettings().setValue(kLayoutKeys[i], layouts_[i]);
+}
+
+}  // namespace isobar::app

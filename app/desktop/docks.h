@@ -1,0 +1,65 @@
+#pragma once
+
+#include <QMainWindow>
+#include <array>
+
+#include "app/desktop/worker_process.h"
+#include "views/model/run_model.h"
+
+namespace isobar::views {
+class InspectPanel;
+class SourcePanel;
+}  // namespace isobar::views
+
+namespace isobar::app {
+
+/// The panels around the field, in two layouts that are each remembered: with the profiler, and without it.
+class Docks final : public QObject {
+  Q_OBJECT
+
+ public:
+  Docks(QMainWindow& window, views::RunModel& model, WorkerProcess& worker);
+
+  views::SourcePanel& source() const { return *source_; }
+  views::InspectPanel& plots() const { return *plots_; }
+  /// Checked while the profiler has stepped aside.
+  QAction* fieldsOnly() const { return fieldsOnly_; }
+  /// For the View menu.
+  QList<QAction*> toggles() const;
+
+  /// Call it once the window has its bars and its size.
+  void recall();
+  void remember();
+  void arrangeAfresh();
+  /// Files have no profile. The layout that the user chose comes back for the next run.
+  void setShowsFiles(bool showsFiles);
+
+ signals:
+  /// A layout also holds which bars are visible, and that may need putting right.
+  void rearranged();
+
+ private:
+  QDockWidget* addDock(const char* name, const QString& title, QWidget* content);
+  QWidget* makeAnalysisTabs();
+  void arrangeProfiler();
+  void showLayout(bool isFieldsOnly);
+  void restoreLayout();
+  QList<QDockWidget*> profilerDocks() const { return {kernels_, selected_, timeline_, analysis_}; }
+
+  QMainWindow& window_;
+  views::RunModel& model_;
+  views::SourcePanel* source_;
+  views::InspectPanel* plots_;
+  QAction* fieldsOnly_;
+  QDockWidget* kernels_;
+  QDockWidget* selected_;
+  QDockWidget* timeline_;
+  QDockWidget* analysis_;
+  QDockWidget* inspect_;
+  QDockWidget* log_ = nullptr;
+  std::array<QByteArray, 2> layouts_;  // By isFieldsOnly_.
+  bool isFieldsOnly_ = false;
+  bool wasFieldsOnly_ = false;  // Before files were shown.
+};
+
+}  // namespace isobar::app

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QMap>
+
+#include "app/desktop/capture_files.h"
+#include "app/desktop/run_controller.h"
+
+namespace isobar::app {
+
+class MainWindow;
+class SettingsBar;
+
+/// What the user adds to the files that are being opened. It overrides what an experiment says.
+struct Opening {
+  wire::Start request;
+  RunPlan plan;
+  bool mayRunKernel = false;  ///< A kernel's description is run without asking. One that an experiment names never is.
+};
+
+/// Absolute paths, one a line. Throws InputError.
+std::string pathsSetting(const QStringList& paths);
+
+/// Opens and saves what users keep: captures, fields, experiments, cases and kernels. The File menu is made of these.
+class Documents final : public QObject {
+  Q_OBJECT
+
+ public:
+  Documents(MainWindow& window, views::RunModel& model, SettingsBar& settings);
+
+  void fillMenu(QMenu& menu, const QList<QAction*>& exports);
+
+  /// One capture or TOML file, or any number of files and folders of fields. Throws InputError.
+  void open(const QStringList& paths, Opening opening = {});
+  /// Says in the banner what `work` throws.
+  void attempt(const std::function<void()>& work);
+  void noteSaved(const QString& path);
+  void noteFailure(const QString& sentence);
+
+ private:
+  void addFieldActions(QMenu& menu);
+  void addKernelActions(QMenu& menu);
+  void showCapture(const QString& path, profiler::Recording& recording, bool isCutOff);
+  void showRun();
+  void openToml(const QString& path, Opening opening);
+  void openExperiment(const QString& path, const Opening& opening);
+  void offerToRun(const QString& description, std::function<void()> run);
+  void saveExperiment(const QString& path);
+  /// Opens the fields again, with other paths for one of their settings.
+  void reopenFields(wire::Start request, const char* setting, const QStringList& paths);
+  void draftKernel(const QString& source);
+
+  MainWindow& window_;
+  views::RunModel& model_;
+  SettingsBar& settings_;
+  CaptureFiles captures_;
+  QString captureName_;
+  std::optional<QMap<QString, QString>> nextView_;  // For the run that has just begun, once the views know of it.
+};
+
+}  // namespace isobar::app
