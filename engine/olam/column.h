@@ -47,19 +47,22 @@ struct ColumnPack {
     const State<Real>& latest = stage.latest;
     const CellEntry<Real> entry = mesh.cells[cell];
 
+    // What leaves has the cell's own profile whichever side it crosses, so that profile is read once, at the end.
     P massIn;
     P carriedIn[kCarried];
+    Moments<P> leaving;
     ISOBAR_UNROLL for (int slot = 0; slot < kSideSlots; ++slot) {
       if (!mesh.usesSlot(cell, slot)) break;
       const FluxSide<Real> side = mesh.fluxSides[cell * kSideSlots + slot];
       const P flux = inflow(mesh, at, latest.normalMomentum, side);
       massIn += flux;
-      ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) {
-        const P outside = extrapolated(at, stage.carried, side.neighbour, q, side.otherOffset);
-        const P inside = extrapolated(at, stage.carried, cell, q, side.ownOffset);
-        carriedIn[q] += flux * wherePositive(flux, outside, inside);
-      }
+      Moments<P> entering;
+      entering.add(positivePart(flux), side.otherOffset);
+      leaving.add(flux - entering.mass, side.ownOffset);
+      ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q)
+          entering.carry(at, stage.carried, side.neighbour, q, carriedIn[q]);
     }
+    ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) leaving.carry(at, stage.carried, cell, q, carriedIn[q]);
 
     const P inverseVolume = at(mesh.cellShapes, entry.shape + kInverseVolume);
     const P perInflow = stage.tau * entry.inverseArea * inverseVolume;

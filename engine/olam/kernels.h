@@ -40,7 +40,7 @@ ISOBAR_HD void computePoint(const StageView<Real>& stage, Levels<P> at, int item
     // Every load comes before the first store, so the stencil is read once and the loads can overlap.
     Pair<P> gradients[kCarried];
     ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) gradients[q] =
-        gradientOnCell<kCarriedColumns, Full>(mesh, at, stage.carried + valueOf(0, q) * mesh.stride, item);
+        gradientOnCell<kCarriedColumns, Full>(mesh, at, stage.carried, item, q);
     ISOBAR_UNROLL for (int q = 0; q < kCarried; ++q) {
       at.store(stage.carried, slopeOf(item, q, 0), gradients[q].x);
       at.store(stage.carried, slopeOf(item, q, 1), gradients[q].y);

@@ -46,6 +46,8 @@ MeshTables<Real>::MeshTables(Executor& executor, const Mesh& mesh, const Case& s
     : executor_(executor) {
   view_.levels = resolution.grid.levels();
   view_.stride = resolution.stride;
+  while (view_.lowestDamped < view_.levels && resolution.grid.top(view_.lowestDamped) <= setup.spongeBase)
+    ++view_.lowestDamped;
   const double radius = setup.planet.radius;
   const VerticalTables vertical = verticalTables(setup, resolution);
   view_.profiles =

@@ -100,10 +100,10 @@ ISOBAR_HD P dampingTendency(const StageView<Real>& stage, Levels<P> at, int inde
   const P density = densityOnEdge(stage.mesh, at, stage.start, edge.cells[0], edge.cells[1]);
   const P across = at(stage.smoothedDivergence, edge.cells[1]) - at(stage.smoothedDivergence, edge.cells[0]);
   const P along = at(stage.smoothedVorticity, edge.corners[0]) - at(stage.smoothedVorticity, edge.corners[1]);
+  const P everywhere = edge.divergence * across + edge.vorticity * density * along;
+  if (at.first + P::kSize <= stage.mesh.lowestDamped) return everywhere;
   const P lidAcross = at(stage.divergence, edge.cells[1]) - at(stage.divergence, edge.cells[0]);
-  return edge.divergence * across                                              //
-         + edge.vorticity * density * along                                    //
-         + edge.lidDivergence * at(stage.mesh.profiles, kLidRamp) * lidAcross  //
+  return everywhere + edge.lidDivergence * at(stage.mesh.profiles, kLidRamp) * lidAcross  //
          + lidMixing(stage, at, index, edge, density);
 }
 

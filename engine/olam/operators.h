@@ -97,16 +97,17 @@ ISOBAR_HD P laplacian(const MeshView<Real>& mesh, Levels<P> at, const Real* fiel
   return sum;
 }
 
-/// The gradient along the east and north axes of the cell's stereographic plane, of the first of each cell's
+/// The gradient along the east and north axes of the cell's stereographic plane, of one of each cell's
 /// `Columns`. Closed sides add nothing.
 template <int Columns, bool Full = false, class P, class Real>
-ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int cell) {
-  const P centre = at(field, cell * Columns);
+ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int cell,
+                                 int column = 0) {
+  const P centre = at(field, cell * Columns + column);
   Pair<P> gradient;
   ISOBAR_UNROLL for (int slot = 0; slot < kSideSlots; ++slot) {
     if (!mesh.usesSlot(cell, slot)) break;
     const GradientSide<Real> side = mesh.gradientSides[cell * kSideSlots + slot];
-    P difference = at(field, side.neighbour * Columns) - centre;
+    P difference = at(field, side.neighbour * Columns + column) - centre;
     if constexpr (Full) difference = aboveFloor(mesh, at, mesh.cellSideFloors[cell * kSideSlots + slot], difference);
     gradient.x += side.weight[0] * difference;
     gradient.y += side.weight[1] * difference;
@@ -120,6 +121,25 @@ ISOBAR_HD P extrapolated(Levels<P> at, const Real* carried, int cell, int scalar
   return at(carried, valueOf(cell, scalar)) + offset[0] * at(carried, slopeOf(cell, scalar, 0))
          + offset[1] * at(carried, slopeOf(cell, scalar, 1));
 }
+
+/// Mass fluxes, and their moments about a cell's centre: all that is needed to carry its linear profiles.
+template <class P>
+struct Moments {
+  using Real = typename P::Real;
+
+  P mass, x, y;
+
+  ISOBAR_HD void add(const P& flux, const Real (&offset)[2]) {
+    mass += flux;
+    x += offset[0] * flux;
+    y += offset[1] * flux;
+  }
+  ISOBAR_HD void carry(Levels<P> at, const Real* carried, int cell, int scalar, P& sum) const {
+    sum += mass * at(carried, valueOf(cell, scalar));
+    sum += x * at(carried, slopeOf(cell, scalar, 0));
+    sum += y * at(carried, slopeOf(cell, scalar, 1));
+  }
+};
 
 /// The value on a top face as the mean-preserving parabolas of the levels below and above it have it.
 template <class P>

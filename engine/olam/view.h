@@ -142,6 +142,7 @@ template <class Real>
 struct MeshView {
   int levels;
   int stride;
+  int lowestDamped;  ///< The lid damps nothing beneath this level.
   const std::uint8_t* sideCounts;
   const CellEntry<Real>* cells;
   const FluxSide<Real>* fluxSides;

@@ -51,7 +51,8 @@ void expectAgreement(const Device& device, ModelOptions options, double toleranc
   const double heat = std::sqrt(error(1) / sumOfSquares(serial[1]));
   const double momentum = std::sqrt((error(2) + error(3)) / (sumOfSquares(serial[2]) + sumOfSquares(serial[3])));
   std::printf("fp%zu, %d levels: density %.1e, heat %.1e, momentum %.1e (its vertical part alone %.1e)\n",
-              8 * sizeof(Real), options.levels, density, heat, momentum, std::sqrt(error(2) / sumOfSquares(serial[2])));
+              8 * sizeof(Real), options.levels, density, heat, momentum,
+              error(2) > 0 ? std::sqrt(error(2) / sumOfSquares(serial[2])) : 0);
   EXPECT_LT(std::max({density, heat, momentum}), tolerance);
   // Cloud and rain are small differences of vapour, so they are measured against it.
   for (int v = 4; v < std::ssize(ours); ++v)
