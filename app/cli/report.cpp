@@ -43,7 +43,7 @@ void Report::addMetric(const wire::Metric& metric) {
   const double value = metric.value();
   const bool isWhole = value == std::floor(value) && std::abs(value) < 1e15;
   json[metric.key()] = isWhole ? Json(static_cast<std::int64_t>(value)) : Json(value);
-  addLine(fmt::format("  {:<30}{}{}{}", metric.label(),
+  addLine(fmt::format("  {:<29} {}{}{}", metric.label(),
                       isWhole ? fmt::format("{:.0f}", value) : engine::numberText(value),
                       metric.unit().empty() ? "" : " ", metric.unit()));
 }

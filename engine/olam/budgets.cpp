@@ -42,8 +42,7 @@ std::vector<Metric> metricsOf(const Case& setup, const Mesh& mesh, double refere
   }
   all.push_back({"mass_drift", "Mass drift", "",
                  std::abs(now.massDeparture - first.massDeparture) / (referenceMass + first.massDeparture)});
-  if (setup.has(kHumidity))
-    all.push_back({"water_drift", "Drift of water and fallen rain", "", drift(now.tracerMass, first.tracerMass)});
+  if (setup.has(kHumidity)) all.push_back({"water_drift", "Water drift", "", drift(now.tracerMass, first.tracerMass)});
   all.push_back({"max_w", "Fastest vertical wind", "m/s", now.fastestVerticalWind});
   all.push_back({"max_wind", "Fastest wind", "m/s", now.fastestWind});
   if (!setup.isShallowWater()) {

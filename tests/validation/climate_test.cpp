@@ -68,5 +68,37 @@ TEST(Earth, RunsTwoHundredDays) {
   EXPECT_LT(run.metric("mass_drift"), 1e-6);
 }
 
+/// Mixtures that a user is a click or two away from, each with the step that it chooses for itself.
+TEST(Soak, TerrainRefinementAndWaterAreStableTogether) {
+  struct Mixture {
+    const char* name;
+    int nxp;
+    int levels;
+    bool overTheEarth;
+    const char* regions;
+    double days;
+  };
+  for (const Mixture& mixture :
+       std::initializer_list<Mixture>{{"baroclinic-wave", 33, 30, true, "", 30},
+                                      {"baroclinic-wave", 28, 120, true, "", 10},
+                                      {"baroclinic-wave", 28, 10, true, "", 30},
+                                      {"moist-baroclinic-wave", 66, 30, true, "", 15},
+                                      {"moist-baroclinic-wave", 33, 30, false, "55,130,2000,2", 12},
+                                      {"moist-baroclinic-wave", 24, 30, true, "33,85,1500,3", 5},
+                                      {"earth", 24, 30, true, "-30,-70,1200,3;-75,60,1000,2", 15},
+                                      {"earth", 96, 30, true, "", 15},
+                                      {"williamson-5", 48, 1, false, "30,-90,2500,2", 15},
+                                      {"galewsky", 66, 1, false, "", 12}}) {
+    Case setup = loadCase(mixture.name);
+    setup.hasEarthsTerrain = mixture.overTheEarth;
+    setup.regions = parseRegions(mixture.regions, setup.planet);
+    ModelRun<float> run(chooseDevice("auto"), {setup, mixture.nxp, mixture.levels});
+    EXPECT_NO_THROW(run.days(mixture.days)) << run.facts().title;
+    std::printf("%s, %g s a step: fastest wind %.0f m/s, vertical %.2f m/s\n", run.facts().title.c_str(),
+                run.facts().stepSeconds, run.metric("max_wind"), run.metric("max_w"));
+    EXPECT_LT(run.metric("max_wind"), 200) << run.facts().title;
+  }
+}
+
 }  // namespace
 }  // namespace isobar::engine::olam

@@ -43,6 +43,39 @@ TEST(Williamson2, ConvergesWithTheFortranModelsError) {
   }
 }
 
+/// It has no exact solution, so each size is compared with the finest, by a few harmonics of its surface on day 15.
+TEST(Williamson5, ConvergesTowardsAFinerRun) {
+  const auto harmonics = [](int nxp) {
+    ModelRun<float> run(chooseDevice("auto"), {loadCase("williamson-5"), nxp});
+    const std::vector<float> surface = run.days(15).field("surface_height");
+    std::printf("NXP %d: the surface spans %.0f to %.0f m\n", nxp, tests::rangeOf(surface).first,
+                tests::rangeOf(surface).second);
+    const Mesh mesh = icosahedralMesh(nxp);
+    std::vector<std::complex<double>> sums;
+    for (unsigned m = 1; m <= 4; ++m) {
+      for (unsigned n = m; n <= 10; ++n) {
+        std::complex<double>& sum = sums.emplace_back();
+        for (std::size_t cell = 0; cell < surface.size(); ++cell) {
+          const Vector3 place = mesh.cells[cell].centre;
+          sum += mesh.cells[cell].area * surface[cell] * std::sph_legendre(n, m, std::acos(place.z))
+                 * std::polar(1.0, m * longitudeOf(place) * kDegree);
+        }
+      }
+    }
+    return sums;
+  };
+  const auto finest = harmonics(96);
+  const auto distance = [&](int nxp) {
+    const auto coarse = harmonics(nxp);
+    double sum = 0;
+    for (std::size_t index = 0; index < finest.size(); ++index) sum += std::norm(coarse[index] - finest[index]);
+    return std::sqrt(sum);
+  };
+  const double gain = distance(24) / distance(48);
+  std::printf("NXP 48 is %.1f times nearer to NXP 96 than NXP 24 is\n", gain);
+  EXPECT_GT(gain, 2);
+}
+
 TEST(Refinement, ReflectsUnderFivePercentOfAWave) {
   for (const bool startsInFineCells : {true, false}) {
     for (int halvings = 1; halvings <= kMaxHalvings; ++halvings) {
