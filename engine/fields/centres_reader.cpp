@@ -65,10 +65,10 @@ std::vector<Vector3> cellAround(std::size_t point, std::span<const std::uint32_t
                                 const std::vector<Vector3>& points, const std::vector<Extent>& extents) {
   const Vector3 centre = points[point];
   const Vector3 east = 1.1 * std::tan(extents[point].reach) * eastAt(centre);
-  std::vector<Vector3> ring;
+  std::vector<Vector3> ring(8);
   for (int corner = 0; corner < 8; ++corner)
-    ring.push_back(centre + std::cos(45 * kDegree * corner) * east
-                   + std::sin(45 * kDegree * corner) * cross(centre, east));
+    ring[corner] =
+        centre + std::cos(45 * kDegree * corner) * east + std::sin(45 * kDegree * corner) * cross(centre, east);
   for (const std::uint32_t other : neighbours) clip(ring, centre, points[other]);
 
   const auto towards = [&](Vector3 corner, Vector3 other) {  // 0 on the line between the two cells.

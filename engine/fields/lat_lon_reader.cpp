@@ -70,9 +70,9 @@ bool closeCircle(Axis& columns) {
   const auto eastOfZero = [](double longitude) { return near(longitude + 1e-4, 180); };
   const auto first = std::ranges::min_element(columns.centres, {}, eastOfZero) - columns.centres.begin();
   columns.edges.pop_back();
-  std::ranges::rotate(columns.centres, columns.centres.begin() + first);
-  std::ranges::rotate(columns.edges, columns.edges.begin() + first);
-  std::ranges::rotate(columns.sources, columns.sources.begin() + first);
+  std::rotate(columns.centres.begin(), columns.centres.begin() + first, columns.centres.end());
+  std::rotate(columns.edges.begin(), columns.edges.begin() + first, columns.edges.end());
+  std::rotate(columns.sources.begin(), columns.sources.begin() + first, columns.sources.end());
   return true;
 }
 

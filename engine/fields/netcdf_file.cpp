@@ -1,6 +1,7 @@
 #include "engine/fields/netcdf_file.h"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <limits>
 #include <map>
+#include <memory>
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
@@ -17,7 +19,18 @@
 namespace isobar::engine {
 namespace {
 
-using Name = std::array<char, NC_MAX_NAME + 1>;
+/// Where the library is to put a name. It copies out whatever length a damaged classic header claims, so this is far
+/// longer than any true name, and ends in a page that cannot be written.
+char* nameBuffer() {
+  constexpr std::size_t kBytes = 1 << 20;
+  const auto release = [](char* pages) { munmap(pages, 2 * kBytes); };
+  thread_local const std::unique_ptr<char, decltype(release)> kPages([] {
+    void* pages = mmap(nullptr, 2 * kBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED || mprotect(pages, kBytes, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+    return static_cast<char*>(pages);
+  }());
+  return kPages.get();
+}
 
 std::vector<std::string> takeStrings(std::vector<char*>& owned) {
   std::vector<std::string> texts;
@@ -48,9 +61,9 @@ double classicBytes(int id, int format, const std::vector<NetcdfVariable>& varia
     return bytes;
   };
   double bytes = 12 + 3 * count + attributeBytes(NC_GLOBAL);
-  Name name{};
-  for (int dimension = 0; ISOBAR_NETCDF(nc_inq_dimname, id, dimension, name.data()) == NC_NOERR; ++dimension)
-    bytes += counted(std::strlen(name.data())) + count;
+  char* const name = nameBuffer();
+  for (int dimension = 0; ISOBAR_NETCDF(nc_inq_dimname, id, dimension, name) == NC_NOERR; ++dimension)
+    bytes += counted(std::strlen(name)) + count;
   for (const NetcdfVariable& variable : variables) {
     bytes += counted(variable.name.size()) + count * (2 + variable.dimensions.size()) + attributeBytes(variable.id) + 4
              + offset + Slab::whole(variable).size() * bytesOf(variable.type);
@@ -65,9 +78,9 @@ std::vector<std::string> NetcdfAttributes::names() const {
   ISOBAR_NETCDF(nc_inq_varnatts, file_, variable_, &count);
   std::vector<std::string> all;
   for (int number = 0; number < count; ++number) {
-    Name name{};
-    ISOBAR_NETCDF(nc_inq_attname, file_, variable_, number, name.data());
-    all.emplace_back(name.data());
+    char* const name = nameBuffer();
+    ISOBAR_NETCDF(nc_inq_attname, file_, variable_, number, name);
+    all.emplace_back(name);
   }
   return all;
 }
@@ -157,23 +170,23 @@ void NetcdfFile::listVariables() {
   const auto dimensionOf = [&](int dimension) {
     const auto [entry, isNew] = known.try_emplace(dimension);
     if (isNew) {
-      Name name{};
+      char* const name = nameBuffer();
       std::size_t length = 0;
-      check(ISOBAR_NETCDF(nc_inq_dim, id_, dimension, name.data(), &length));
-      entry->second = {name.data(), length, std::ranges::count(unlimited, dimension) > 0};
+      check(ISOBAR_NETCDF(nc_inq_dim, id_, dimension, name, &length));
+      entry->second = {name, length, std::ranges::count(unlimited, dimension) > 0};
     }
     return entry->second;
   };
 
   check(ISOBAR_NETCDF(nc_inq_nvars, id_, &count));
   for (int id = 0; id < count; ++id) {
-    Name name{};
+    char* const name = nameBuffer();
     nc_type type = NC_NAT;
     int rank = 0;
-    check(ISOBAR_NETCDF(nc_inq_var, id_, id, name.data(), &type, &rank, nullptr, nullptr));
+    check(ISOBAR_NETCDF(nc_inq_var, id_, id, name, &type, &rank, nullptr, nullptr));
     std::vector<int> dimensions(rank);
     check(ISOBAR_NETCDF(nc_inq_vardimid, id_, id, dimensions.data()));
-    NetcdfVariable variable{.name = name.data(), .id = id, .type = NetcdfType{type}, .attributes = {id_, id}};
+    NetcdfVariable variable{.name = name, .id = id, .type = NetcdfType{type}, .attributes = {id_, id}};
     std::ranges::transform(dimensions, std::back_inserter(variable.dimensions), dimensionOf);
     variables_.push_back(std::move(variable));
   }

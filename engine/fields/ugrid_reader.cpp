@@ -58,8 +58,8 @@ std::optional<Grid> readUgrid(const NetcdfFile& file) {
     Grid grid{.format = "UGRID", .structure = {"node_x", "node_y", "node_z", "face_x", "face_y", "face_z"}};
     grid.setCorners(nodes->latitude->dimensions[0], readPoints(file, *nodes));
     Connectivity faces{.table = *table, .isTransposed = isTransposed(file, mesh, *table)};
-    if (const auto first = table->attributes.number("start_index"); first == 0 || first == 1)
-      faces.firstIndex = first == 1;
+    if (const double first = table->attributes.number("start_index").value_or(-1); first == 0 || first == 1)
+      faces.firstIndex = static_cast<int>(first);
     if (const auto centres = pairNamed(file, mesh, "face_coordinates")) faces.centres = readPoints(file, *centres);
     addCells(grid, file, faces);
     for (const std::string& attribute : mesh.attributes.names()) {

@@ -41,14 +41,12 @@ TEST_F(CliFiles, AHistoryHasTheTimesAndFieldsAskedFor) {
 TEST_F(CliFiles, ARestartGoesOnBitForBit) {
   for (const std::string precision : {"fp32", "fp64"}) {
     const std::string start = tiny + " --force --precision " + precision;
-    const std::string history = " --history-every 1 --force --history ";
     runShell(folder, "mkdir -p parts");
-    const Json whole = json(start + " --steps 10 --checkpoint whole" + history + "whole.nc");
-    json(start + " --steps 3 --checkpoint parts/state" + history + "parts/b.nc");
+    const Json whole = json(start + " --steps 10 --checkpoint whole --history whole.nc --history-every 1");
+    json(start + " --steps 3 --checkpoint parts/state --history parts/b.nc --history-every 1");
     const Json rest = json(
-        "isobar run olam --backend openmp --block winds=7 --restart parts/state --checkpoint parts/state --steps 7 "
-        "--dt 900.0"
-        + history + "parts/a.nc");
+        "isobar run olam --backend openmp --block winds=7 --restart parts/state --checkpoint parts/state "
+        "--steps 7 --dt 900.0 --force --history parts/a.nc --history-every 1");
     EXPECT_TRUE(readFile(folder / "whole") == readFile(folder / "parts/state"));
     for (const char* key : {"days", "last_step", "mass_drift", "max_w"}) EXPECT_EQ(rest.at(key), whole.at(key)) << key;
     EXPECT_EQ(rest["first_step"], 3);

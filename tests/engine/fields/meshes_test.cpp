@@ -274,7 +274,9 @@ TEST_F(Meshes, CentresAloneGiveTheirVoronoiCells) {
   }
 
   std::vector<Vector3> lattice;  // Every four lie on a circle, and a whole row at each pole.
-  for (int place = 0; place < 19 * 36; ++place) lattice.push_back(pointAt(10 * (place / 36) - 90, 10 * (place % 36)));
+  for (const double latitude : evenly(-90, 10, 19)) {
+    for (const double longitude : evenly(0, 10, 36)) lattice.push_back(pointAt(latitude, longitude));
+  }
   const auto source = open(pointFile(lattice));
   EXPECT_EQ(source->contents().grid->polygons.cells(), 17 * 36 + 2);
   expectWholeSphere(*source->contents().grid);
