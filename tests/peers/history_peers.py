@@ -14,12 +14,13 @@ import numpy
 import uxarray
 import xarray
 from numpy.testing import assert_allclose, assert_array_equal
+from numpy.typing import NDArray
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline
 from vtkmodules.vtkIONetCDF import vtkNetCDFCFReader, vtkNetCDFUGRIDReader
 
 Report = dict[str, Any]
-SECONDS = 6 * 3600 * numpy.arange(5)
+SECONDS: NDArray[numpy.int64] = 6 * 3600 * numpy.arange(5)
 
 
 def check_xarray(path: Path, run: Report) -> xarray.Dataset:
