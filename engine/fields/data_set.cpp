@@ -155,7 +155,12 @@ class DataSet final : public FieldSource {
     contents_.times.seconds.assign(times.begin(), times.end());
     const auto first = std::ranges::max_element(fields_, {}, [](const Field& field) { return interestOf(field.info); });
     std::rotate(fields_.begin(), first, first + 1);
-    for (const Field& field : fields_) contents_.fields.push_back(field.info);
+    std::map<std::string, int> labels;
+    for (const Field& field : fields_) ++labels[field.info.label];
+    for (const Field& field : fields_) {
+      FieldInfo& info = contents_.fields.emplace_back(field.info);
+      if (labels[info.label] > 1) info.label += fmt::format(" ({})", info.name);
+    }
 
     std::vector<std::string>& remarks = contents_.remarks;
     if (!contents_.times.remark.empty()) remarks.push_back(plainText(contents_.times.remark));
