@@ -72,6 +72,11 @@ Docks::Docks(QMainWindow& window, views::RunModel& model, WorkerProcess& worker)
   fieldsOnly_->setShortcut(Qt::CTRL | Qt::Key_F);
   fieldsOnly_->setToolTip(tr("Give the whole window to the map and its plots (Ctrl+F)"));
   connect(fieldsOnly_, &QAction::toggled, this, &Docks::showLayout);
+  // A dock behind another's tab is only moved out of sight, and its plots would go on asking.
+  QSizePolicy keepsRoom = plots_->sizePolicy();
+  keepsRoom.setRetainSizeWhenHidden(true);
+  plots_->setSizePolicy(keepsRoom);
+  connect(inspect_, &QDockWidget::visibilityChanged, plots_, &QWidget::setVisible);
   connect(plots_, &views::InspectPanel::wanted, this, [this] {
     inspect_->show();
     inspect_->raise();

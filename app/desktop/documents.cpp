@@ -255,6 +255,7 @@ void Documents::saveExperiment(const QString& path) {
   }
   for (const auto& [key, value] : window_.viewState().toStdMap())
     experiment.view[key.toStdString()] = value.toStdString();
+  if (profiler::isReadFromFiles(run)) experiment.view["step"] = std::to_string(model_.shownStep());
   engine::writeFile(path.toStdString(), engine::experimentText(experiment), engine::Overwrite::Allow);
   noteSaved(path);
 }

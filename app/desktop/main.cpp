@@ -138,7 +138,7 @@ bool holdsData(MainWindow& window, bool toTheEnd) {
   }
   if (window.controller().isPlaying()) return !toTheEnd && recording.status().steps_per_second() > 0;
   const auto frame = recording.frames().nearest(model.slice(), model.shownStep());
-  return recording.mesh() ? frame != nullptr : frame || recording.status().steps_per_second() > 0 || toTheEnd;
+  return recording.mesh() ? frame != nullptr : recording.status().steps_per_second() > 0 || toTheEnd;
 }
 
 /// Brings the window to the moment and the view that were asked for. Returns false as `await` does.

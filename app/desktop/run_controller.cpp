@@ -140,8 +140,12 @@ void RunController::chooseLength() {
   if (!(run.step_seconds() > 0) || showsFiles()) return;
   const std::string identity =
       run.workload() + " " + (run.settings().contains("case") ? run.settings().at("case") : "");
-  const bool isAnother = timedCase_.empty() ? playback_.untilDay == 0 : timedCase_ != identity;
+  // A case file may have been edited. Another time step changes the usual length only by rounding.
+  const double usual = profiler::secondsAt(run, run.usual_steps());
+  const bool isLikeLast = timedCase_ == identity && std::abs(usual - usualSeconds_) < 0.05 * usual + run.step_seconds();
+  const bool isAnother = timedCase_.empty() ? playback_.untilDay == 0 : !isLikeLast;
   timedCase_ = identity;
+  usualSeconds_ = usual;
   if (plan_.days || plan_.steps || isAnother)
     playback_.untilDay = plan_.days.value_or(profiler::secondsAt(run, plan_.steps.value_or(run.usual_steps())) / kDay);
 }

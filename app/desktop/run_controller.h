@@ -100,6 +100,7 @@ class RunController : public QObject {
   Playback playback_;
   double periodDays_ = 1;       // That playback_ was last suited to.
   std::string timedCase_;       // The workload and case that its length was chosen for.
+  double usualSeconds_ = 0;     // That case's usual length.
   std::int64_t untilStep_ = 0;  // For a workload with no model time.
   bool isStarting_ = false;
   bool isPlaying_ = false;

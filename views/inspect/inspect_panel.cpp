@@ -131,7 +131,7 @@ void InspectPanel::showPlotOfPlaces() {
 
 QMap<QString, QString> InspectPanel::viewState() const {
   QMap<QString, QString> state;
-  if (!visibleRegion().isEmpty()) state["plot"] = tabKeys()[tabs_->currentIndex()];
+  if (isVisible()) state["plot"] = tabKeys()[tabs_->currentIndex()];
   if (!top_.isEmpty()) state["plot-top"] = top_;
   if (const auto steps = mean_->steps()) state["mean-steps"] = QString("%1,%2").arg(steps->first).arg(steps->second);
   return state;
@@ -147,9 +147,8 @@ void InspectPanel::restoreViewState(const QMap<QString, QString>& state) {
   for (const Tab withLevels : {Profile, Section, ZonalMean})
     static_cast<QueryPlot*>(tabs_->widget(withLevels))->setTop(top);
   knownPlaces_ = bytesOf(model_.places());
-  if (tab < 0) return showPlotOfPlaces();
-  tabs_->setCurrentIndex(tab);
-  emit wanted();
+  tabs_->setCurrentIndex(std::max(tab, 0));
+  tab < 0 ? showPlotOfPlaces() : emit wanted();
 }
 
 void InspectPanel::askToExport() {

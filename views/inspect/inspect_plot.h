@@ -55,7 +55,7 @@ class InspectPlot : public ThemedPlot {
 
   QString title_;
   QString detail_;
-  QString hint_;
+  QString hint_ = tr("Working…");
   bool isZoomed_ = false;
   QPoint pressedAt_;
 };

@@ -95,6 +95,7 @@ void MeanRange::adoptRun() {
   isOn_->setText(hasDates ? tr("Mean from") : tr("Mean from %1").arg(timeUnitOf(run).name));
   for (QDoubleSpinBox* box : {from_, to_}) {
     const QSignalBlocker quiet(box);
+    box->setMinimumWidth(hasDates ? fontMetrics().horizontalAdvance(momentLabel(run, 0)) + 34 : 0);
     box->setDecimals(hasDates ? 0 : 2);
     box->setRange(0, hasDates ? run.times_size() - 1 : 999999);
   }

@@ -60,12 +60,10 @@ double VerticalAxis::positionOf(int level) const { return level < std::ssize(pos
 std::pair<double, double> VerticalAxis::extent() const {
   const std::vector<double>& at = positions_;
   if (at.size() < 2) return at.empty() ? std::pair(0.0, 1.0) : std::pair(at[0] - 0.5, at[0] + 0.5);
-  const double bottom = 1.5 * at[0] - 0.5 * at[1];
-  const double top = 1.5 * at.back() - 0.5 * at[at.size() - 2];
-  // Neither height nor pressure is carried on past zero.
-  const double floor = std::min(at.front(), at.back()) >= 0 ? 0 : -INFINITY;
-  const bool startsAtSea = perMetre_ > 0 && at[0] > 0 && at[0] < at[1] - at[0];
-  return {startsAtSea ? 0 : std::max(std::min(bottom, top), floor), std::max(bottom, top)};
+  if (perMetre_ == 0) return std::minmax(at.front(), at.back());
+  // A model's heights are those of the middles of its layers.
+  const bool startsAtSea = at[0] > 0 && at[0] < at[1] - at[0];
+  return {startsAtSea ? 0 : 1.5 * at[0] - 0.5 * at[1], 1.5 * at.back() - 0.5 * at[at.size() - 2]};
 }
 
 QString VerticalAxis::describe(double position) const {

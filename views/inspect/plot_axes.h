@@ -23,7 +23,7 @@ class VerticalAxis {
   const std::vector<double>& positions() const { return positions_; }
   /// NaN for a pressure level.
   double positionOf(int level) const;
-  /// The outer edges of the end levels, the lesser first.
+  /// The ends of the axis, the lesser first.
   std::pair<double, double> extent() const;
   /// The axis's units in a metre; 0 unless it is height above the sea.
   double perMetre() const { return perMetre_; }

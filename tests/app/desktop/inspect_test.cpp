@@ -93,6 +93,21 @@ TEST_F(Inspecting, AZonalMeanShowsTheJetAveragesThroughTimeAndIsExported) {
   EXPECT_LT(find("zonalMeanPlot")->grab().toImage().pixelColor(1, 1).lightness(), 64);
 }
 
+TEST_F(Inspecting, APlotThatIsOutOfSightWithdrawsItsQuestion) {
+  runFor(1);
+  std::vector<wire::Query::Kind> asked;
+  const QObject listener;
+  QObject::connect(&window->model(), &views::RunModel::commandIssued, &listener, [&](const wire::Command& command) {
+    if (command.has_query()) asked.push_back(command.query().kind());
+  });
+  window->restoreViewState({{"plot", "zonal-mean"}, {"place", "10,20"}});
+  AWAIT(heading("zonalMeanPlot").contains("zonal mean"));
+  find("analysisDock")->raise();
+  AWAIT(asked.back() == wire::Query::NONE);
+  EXPECT_THAT(asked, testing::Contains(wire::Query::ZONAL_MEAN).Times(1));
+  EXPECT_THAT(asked, testing::Not(testing::Contains(wire::Query::SERIES)));
+}
+
 TEST_F(Inspecting, ACaptureKeepsItsBudgetsAndAnswersFromItsFrames) {
   runFor(1);
   window->restoreViewState({{"plot", "budgets"}});
