@@ -151,7 +151,9 @@ bool reachView(MainWindow& window, const QCommandLineParser& parser, const RunPl
     return false;
   if (!parser.isSet("view")) return true;
   QMap<QString, QString> view = window.viewState();
-  view.insert(pairsOf(parser, "view"));
+  const QMap<QString, QString> asked = pairsOf(parser, "view");
+  if (asked.contains("place")) view.remove("plot");  // Places bring their own plot to the front.
+  view.insert(asked);
   window.restoreViewState(view);
   return true;
 }

@@ -17,6 +17,7 @@ using engine::Vector3;
 using Kind = wire::Query;
 
 constexpr int kSectionPoints = 721;
+constexpr std::size_t kSmallVolume = std::size_t{1} << 22;    // Read whole sooner than a value at a time.
 constexpr std::size_t kLargestVolume = std::size_t{1} << 26;  // Values; a larger field is read a level at a time.
 
 Vector3 placeOf(const wire::Query& query, int index) {
@@ -109,7 +110,7 @@ std::vector<float> Inquiry::read(FieldSource& source) const {
   const auto gather = [&](const auto& valueOf) {
     for (const Stencil& stencil : stencils_) values.push_back(weightedMean(stencil, leastPart, valueOf));
   };
-  if (kind == Kind::PROFILE || kind == Kind::SERIES) {
+  if (kind == Kind::SERIES || (kind == Kind::PROFILE && places_ * levels_.size() > kSmallVolume)) {
     for (const int level : levels_) gather([&](std::uint32_t item) { return source.at(field, level, item); });
   } else if (places_ * levels_.size() <= kLargestVolume) {
     const std::vector<float> volume = source.volume(field);

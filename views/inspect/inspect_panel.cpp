@@ -71,6 +71,10 @@ QByteArray vectorPicture(InspectPlot& plot, QSize size, bool isPdf) {
     page.setSize(size);
     page.setViewBox(QRect({}, size));
     plot.paintOn(page, size, true);
+    // Other programs do not know Qt's names for the default fonts.
+    const QByteArray family = "font-family=\"" + plot.font().family().toHtmlEscaped().toUtf8();
+    const QByteArray known = "font-family=\"" + QFontInfo(plot.font()).family().toHtmlEscaped().toUtf8();
+    bytes.buffer().replace(family, known + ", sans-serif");
   }
   return bytes.data();
 }

@@ -151,8 +151,16 @@ class SectionPlot final : public QueryPlot {
     // The colours go on down to the true ground, which hides the steps of the levels.
     grid.leastPart = 0;
     contours_->ground << QPointF(right, low) << QPointF(left, low);
-    for (std::size_t i = 0; i < ground_.size(); ++i)
-      contours_->ground << QPointF(grid.columns[i], ground_[i] * levels_.perMetre());
+    const std::size_t width = ground_.size();
+    for (std::size_t i = 0; i < width; ++i) {
+      const double height = ground_[i] * levels_.perMetre();
+      contours_->ground << QPointF(grid.columns[i], height);
+      for (std::size_t level = grid.rows.size() - 1; level-- > 0;) {
+        float& value = grid.values[level * width + i];
+        const bool isAtGround = 2 * grid.rows[level] - grid.rows[level + 1] < height;
+        if (isAtGround && std::isnan(value)) value = grid.values[(level + 1) * width + i];
+      }
+    }
   }
 
   QString plotAnswer() override {

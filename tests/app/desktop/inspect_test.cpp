@@ -87,7 +87,8 @@ TEST_F(Inspecting, AZonalMeanShowsTheJetAveragesThroughTimeAndIsExported) {
   EXPECT_EQ(picture.pixelColor(2999, 999), Qt::white);
   exportPlot("jet.svg", {800, 500});
   EXPECT_EQ(QSvgRenderer(QString::fromStdString(folder / "jet.svg")).viewBox().size(), QSize(800, 500));
-  EXPECT_THAT(readFile(folder / "jet.svg"), testing::HasSubstr(">Height (km)<"));
+  EXPECT_THAT(readFile(folder / "jet.svg"),
+              testing::AllOf(testing::HasSubstr(">Height (km)<"), testing::HasSubstr(", sans-serif")));
   exportPlot("jet.pdf", {800, 500});
   EXPECT_THAT(readFile(folder / "jet.pdf"), testing::AllOf(testing::StartsWith("%PDF"), testing::HasSubstr("/Image")));
   EXPECT_LT(find("zonalMeanPlot")->grab().toImage().pixelColor(1, 1).lightness(), 64);
