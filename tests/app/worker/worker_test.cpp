@@ -209,8 +209,8 @@ TEST_P(Worker, RefusesTheImpossibleAndCarriesOn) {
   EXPECT_THAT(refusal(), HasSubstr("no case 'hurricane'"));
   send([](auto& c) { c.mutable_set_shape()->set_kernel("winds"); });
   EXPECT_THAT(refusal(), HasSubstr("winds cannot run"));
-  send([](auto& c) { c.mutable_watch()->add_slices()->set_level(12); });
-  EXPECT_THAT(refusal(), HasSubstr("no level 13"));
+  send([](auto& c) { c.mutable_watch()->add_slices()->set_level(99); });
+  EXPECT_THAT(refusal(), HasSubstr("no level 100"));
   send([](auto& c) { c.mutable_measure()->set_kernel("wind"); });
   EXPECT_THAT(refusal(), HasSubstr("no kernel 'wind'"));
   playTo(2);
