@@ -3,13 +3,12 @@
 #include <random>
 
 #include "engine/core/error.h"
-#include "engine/mesh/mesh.h"
-#include "engine/mesh/polygons.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/inspect/stored_answer.h"
 #include "profiler/session/describe.h"
 #include "profiler/trace/recording.h"
 #include "tests/support/scratch.h"
+#include "tests/support/wire_meshes.h"
 
 namespace isobar::profiler {
 namespace {
@@ -18,30 +17,11 @@ using engine::kDegree;
 using engine::pointAt;
 using engine::Vector3;
 using testing::HasSubstr;
+using tests::hexagons;
+using tests::rectangles;
 using Formula = std::function<double(Vector3 point, int level, int step)>;
 
 constexpr int kLevels = 3;
-
-wire::Mesh hexagons(int nxp) { return describe(engine::polygonsOf(engine::icosahedralMesh(nxp))); }
-
-/// Cells of `size` degrees from a south-west corner.
-wire::Mesh rectangles(double south, double west, int rows, int columns, double size) {
-  wire::Mesh mesh;
-  const auto add = [&](auto& points, double row, double column) {
-    const Vector3 point = pointAt(south + row * size, west + column * size);
-    for (const double coordinate : {point.x, point.y, point.z}) points.Add(static_cast<float>(coordinate));
-  };
-  const int across = columns * size == 360 ? columns : columns + 1;
-  for (int i = 0; i < (rows + 1) * across; ++i) add(*mesh.mutable_corners(), std::div(i, across).quot, i % across);
-  for (int i = 0; i < rows * columns; ++i) {
-    const auto [row, column] = std::div(i, columns);
-    add(*mesh.mutable_centres(), row + 0.5, column + 0.5);
-    mesh.add_cell_sides(4);
-    for (const auto& [up, right] : {std::pair{0, 0}, {0, 1}, {1, 1}, {1, 0}})
-      mesh.add_cell_corners((row + up) * across + (column + right) % across);
-  }
-  return mesh;
-}
 
 /// A recording of one field with levels, at the given steps of 60 s.
 struct Stored {

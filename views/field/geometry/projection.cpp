@@ -20,7 +20,13 @@ std::optional<Region> regionOf(const MeshView& mesh) {
   double furthest = 0;
   for (const std::uint32_t corner : mesh.cellCorners) furthest = std::max(furthest, norm(mesh.corner(corner) - middle));
   if (furthest > std::numbers::sqrt2) return std::nullopt;
-  return Region{latitudeOf(middle), longitudeOf(middle), std::max(2 * std::asin(furthest / 2) / kDegree, 1e-3)};
+  Region region{latitudeOf(middle), longitudeOf(middle), std::max(2 * std::asin(furthest / 2) / kDegree, 1e-3), 1e-5};
+  for (std::uint32_t corner = 0; corner < mesh.cornerCount(); ++corner) {
+    const Vector3 point = mesh.corner(corner);
+    region.share = std::max({region.share, std::abs(latitudeOf(point) - region.latitude) / 90,
+                             std::abs(std::remainder(longitudeOf(point) - region.longitude, 360)) / 180});
+  }
+  return region;
 }
 
 Viewpoint homeOf(MapKind kind, const std::optional<Region>& region) {
@@ -28,9 +34,7 @@ Viewpoint homeOf(MapKind kind, const std::optional<Region>& region) {
     return {.kind = kind, .latitude = kind == MapKind::North ? 90.0 : -90.0, .meridian = region ? region->longitude : 0};
   // The flat map is cut in the Atlantic, so that no continent and no northern storm track is.
   if (!region) return kind == MapKind::Flat ? Viewpoint{kind, 0, 150} : Viewpoint{kind, 42, 105};
-  const double across = 2 * std::cos(std::min(std::abs(region->latitude) + region->radius / 2, 90.0) * kDegree);
-  const double zoom = kind == MapKind::Globe ? 1 / std::sin(region->radius * kDegree)
-                                             : std::max(1.0, std::min(across, 1.0) * 90 / region->radius);
+  const double zoom = kind == MapKind::Globe ? 1 / std::sin(region->radius * kDegree) : std::max(1.0, 0.95 / region->share);
   return {kind, region->latitude, region->longitude, zoom};
 }
 

@@ -32,6 +32,7 @@ struct Region {
   double latitude = 0;
   double longitude = 0;
   double radius = 0;  ///< Degrees of arc to its furthest corner.
+  double share = 1;  ///< Of the flat map's width or height, whichever is greater.
 
   bool operator==(const Region&) const = default;
 };
