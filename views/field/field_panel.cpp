@@ -48,6 +48,7 @@ class FieldPanel::Map final : public QWidget {
  public:
   explicit Map(RunModel& runModel) : model(runModel) {
     layOut();
+    exports.setParent(this);
     connect(&model, &RunModel::changed, this, &Map::follow);
     connect(&feed, &SceneFeed::changed, this, &Map::showScene);
     connect(&controls, &MapControls::edited, this, [this] {

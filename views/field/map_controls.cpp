@@ -126,11 +126,13 @@ QComboBox* MapControls::variableBox(const char* name, const QString& meaning, QS
     if (!isColours) items.push_back({tr("None")});
     for (int field = 0; field < run().fields_size(); ++field) {
       const wire::FieldInfo& info = run().fields(field);
-      if (info.shape() == wire::FieldInfo::SPHERE) items.push_back({text(info.label()), text(info.name()), isOffered(field)});
+      if (info.shape() == wire::FieldInfo::SPHERE)
+        items.push_back({text(info.label()), text(info.name()), isOffered(field)});
     }
     const int shown = isColours ? model_.slice().field : findField(run(), options_.*option).value_or(INT_MAX);
     fill(*box, items, shown < run().fields_size() ? text(run().fields(shown).name()) : QString(),
-         option == &ViewOptions::isosurface ? tr("It has one level, or not all were recorded.") : tr("It was not recorded."));
+         option == &ViewOptions::isosurface ? tr("It has one level, or not all were recorded.")
+                                            : tr("It was not recorded."));
     box->setEnabled(std::ranges::count(items, true, &Item::isEnabled) > (isColours ? 0 : 1));
   });
   return box;
@@ -205,7 +207,8 @@ QToolButton* MapControls::makeDropButton(const char* name, const QString& meanin
 
 QBoxLayout* MapControls::makeMainRow(const QList<QAction*>& exports) {
   QComboBox* variable = variableBox(
-      "variable", tr("Variable"), &ViewOptions::variable, [this](int field) { return canGive(model_, sliceNear(model_, field, {})); },
+      "variable", tr("Variable"), &ViewOptions::variable,
+      [this](int field) { return canGive(model_, sliceNear(model_, field, {})); },
       [this] {
         setLimits(std::nullopt);
         options_.palette.reset();
@@ -222,9 +225,11 @@ QBoxLayout* MapControls::makeMainRow(const QList<QAction*>& exports) {
   QHBoxLayout* row = rowOf({variable, level}, 6);
   row->setStretch(0, 6);
   row->setStretch(1, 5);
-  row->addLayout(rowOf({makeProjectionButton(),
-                        makeDropButton("layers", tr("Contours, winds, isosurface, time mean and more"), makeLayersPanel()),
-                        section, save}, 0));
+  row->addLayout(
+      rowOf({makeProjectionButton(),
+             makeDropButton("layers", tr("Contours, winds, isosurface, time mean and more"), makeLayersPanel()),
+             section, save},
+            0));
   return row;
 }
 
@@ -246,14 +251,16 @@ QToolButton* MapControls::makeProjectionButton() {
     action->setCheckable(true);
     group->addAction(action);
   }
-  optionShowers_.emplace_back([this, group] { group->actions()[static_cast<int>(options_.projection)]->setChecked(true); });
+  optionShowers_.emplace_back(
+      [this, group] { group->actions()[static_cast<int>(options_.projection)]->setChecked(true); });
   return button;
 }
 
 QWidget* MapControls::makeLayersPanel() {
   QComboBox* contours = variableBox(
       "contours", tr("The variable drawn as contours"), &ViewOptions::contours,
-      [this](int field) { return canGive(model_, sliceNear(model_, field, {})); }, [this] { options_.contourInterval.reset(); });
+      [this](int field) { return canGive(model_, sliceNear(model_, field, {})); },
+      [this] { options_.contourInterval.reset(); });
   QComboBox* contourLevel = levelBox("contourLevel", tr("The level of the contours"), &ViewOptions::contourLevel,
                                      [this] { return findField(run(), options_.contours); });
   QWidget* interval = numberBox(
@@ -264,7 +271,8 @@ QWidget* MapControls::makeLayersPanel() {
   });
   QComboBox* isosurface = variableBox(
       "isosurface", tr("The variable drawn as a surface in three dimensions"), &ViewOptions::isosurface,
-      [this](int field) { return hasVolume(model_, field); }, [this] {
+      [this](int field) { return hasVolume(model_, field); },
+      [this] {
         options_.isoValue.reset();
         const bool isLevel = options_.projection != MapKind::Globe || feed_.region();
         options_.tilt = options_.isosurface.isEmpty() ? 0 : options_.tilt == 0 && isLevel ? 50 : options_.tilt;
@@ -300,16 +308,23 @@ QWidget* MapControls::makeLayersPanel() {
   grid->addWidget(contours, 0, 1);
   grid->addWidget(contourLevel, 0, 2);
   grid->addLayout(rowOf({caption(tr("every")), interval}), 0, 3);
-  grid->addLayout(rowOf({flagBox("arrows", tr("Arrows"), tr("Wind arrows, as long as the wind is fast"), &ViewOptions::arrows, &Lacks::wind),
-                         flagBox("streamlines", tr("Streamlines"), tr("Lines that follow the wind"), &ViewOptions::streamlines, &Lacks::wind)}), 1, 1);
+  grid->addLayout(rowOf({flagBox("arrows", tr("Arrows"), tr("Wind arrows, as long as the wind is fast"),
+                                 &ViewOptions::arrows, &Lacks::wind),
+                         flagBox("streamlines", tr("Streamlines"), tr("Lines that follow the wind"),
+                                 &ViewOptions::streamlines, &Lacks::wind)}),
+                  1, 1);
   grid->addWidget(windLevel, 1, 2);
   grid->addWidget(isosurface, 2, 1);
-  grid->addWidget(flagBox("mean", tr("Mean, without the first"), tr("The mean over time, in place of one step"), &ViewOptions::mean, &Lacks::mean), 3, 1);
+  grid->addWidget(flagBox("mean", tr("Mean, without the first"), tr("The mean over time, in place of one step"),
+                          &ViewOptions::mean, &Lacks::mean),
+                  3, 1);
   grid->addWidget(skip, 3, 2, Qt::AlignLeft);
-  grid->addLayout(rowOf({flagBox("coastlines", tr("Coastlines"), tr("The Earth's coasts"), &ViewOptions::coastlines, &Lacks::coastlines),
+  grid->addLayout(rowOf({flagBox("coastlines", tr("Coastlines"), tr("The Earth's coasts"), &ViewOptions::coastlines,
+                                 &Lacks::coastlines),
                          flagBox("graticule", tr("Graticule"), tr("Meridians and parallels"), &ViewOptions::graticule),
                          flagBox("edges", tr("Mesh edges"), tr("The sides of the cells"), &ViewOptions::edges),
-                         flagBox("terrain", tr("Terrain"), tr("The ground's relief, lit from the north-west"), &ViewOptions::terrain, &Lacks::terrain)}),
+                         flagBox("relief", tr("Terrain"), tr("The ground's relief, lit from the north-west"),
+                                 &ViewOptions::terrain, &Lacks::terrain)}),
                   4, 1, 1, 3);
   grid->addWidget(reasons, 5, 0, 1, 4);
   return panel;
@@ -322,10 +337,12 @@ void MapControls::setLimits(const std::optional<ColourScale>& scale) {
 
 QWidget* MapControls::makeColoursPanel() {
   const auto shown = [this]() -> const ColourScale& { return scene().key.scale; };
-  QWidget* low = numberBox("low", tr("The value at the low end of the colours"), &ViewOptions::low,
-      [=] { return shown().low; }, [this](double value) { return value < options_.high.value_or(HUGE_VAL); });
-  QWidget* high = numberBox("high", tr("The value at the high end of the colours"), &ViewOptions::high,
-      [=] { return shown().high; }, [this](double value) { return value > options_.low.value_or(-HUGE_VAL); });
+  QWidget* low = numberBox(
+      "low", tr("The value at the low end of the colours"), &ViewOptions::low, [=] { return shown().low; },
+      [this](double value) { return value < options_.high.value_or(HUGE_VAL); });
+  QWidget* high = numberBox(
+      "high", tr("The value at the high end of the colours"), &ViewOptions::high, [=] { return shown().high; },
+      [this](double value) { return value > options_.low.value_or(-HUGE_VAL); });
   auto* lock = new QCheckBox(tr("Lock"));
   describeControl(*lock, "lockRange", tr("Keep this range, whatever the values come to"));
   auto* fit = new QPushButton(tr("Fit this frame"));
@@ -340,12 +357,14 @@ QWidget* MapControls::makeColoursPanel() {
       emit edited();
     };
   };
-  connect(lock, &QCheckBox::clicked, this, editing([=, this](bool isOn) { setLimits(isOn ? std::optional(shown()) : std::nullopt); }));
+  connect(lock, &QCheckBox::clicked, this,
+          editing([=, this](bool isOn) { setLimits(isOn ? std::optional(shown()) : std::nullopt); }));
   connect(fit, &QPushButton::clicked, this, editing([this](bool) { setLimits(feed_.fittingScale()); }));
-  connect(cells, &QComboBox::activated, this, editing([this](int index) { options_.cells = static_cast<CellStyle>(index); }));
+  connect(cells, &QComboBox::activated, this,
+          editing([this](int index) { options_.cells = static_cast<CellStyle>(index); }));
   connect(palette, &QComboBox::activated, this, editing([this](int index) {
-    options_.palette = index > 0 ? std::optional(static_cast<Palette>(index - 1)) : std::nullopt;
-  }));
+            options_.palette = index > 0 ? std::optional(static_cast<Palette>(index - 1)) : std::nullopt;
+          }));
   optionShowers_.emplace_back([=, this] {
     lock->setChecked(options_.low && options_.high);
     palette->setCurrentIndex(options_.palette ? static_cast<int>(*options_.palette) + 1 : 0);
@@ -374,10 +393,13 @@ QWidget* MapControls::makeIsosurfaceRow() {
   auto* tilt = new QSlider(Qt::Horizontal);
   describeControl(*tilt, "tilt", tr("Tilt (or drag with Ctrl)"));
   tilt->setMaximum(static_cast<int>(Viewpoint::kMostTilt));
-  QWidget* value = numberBox("isoValue", level->toolTip(), &ViewOptions::isoValue,
+  QWidget* value = numberBox(
+      "isoValue", level->toolTip(), &ViewOptions::isoValue,
       [this] { return scene().isosurface ? scene().isoValue : NAN; }, [](double) { return true; });
-  QWidget* stretch = numberBox("exaggeration", tr("How many times taller than life the air is drawn"), &ViewOptions::exaggeration,
-      [this] { return scene().isosurface ? scene().exaggeration : NAN; }, [](double times) { return times >= 0.01 && times <= 10000; });
+  QWidget* stretch = numberBox(
+      "exaggeration", tr("How many times taller than life the air is drawn"), &ViewOptions::exaggeration,
+      [this] { return scene().isosurface ? scene().exaggeration : NAN; },
+      [](double times) { return times >= 0.01 && times <= 10000; });
   stretch->setFixedWidth(fontMetrics().horizontalAdvance("88888") + 4);
   connect(level, &QSlider::valueChanged, this, [this](int stop) {
     const auto [least, most] = scene().volumeValues;

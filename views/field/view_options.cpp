@@ -16,6 +16,8 @@ struct Key {
   std::function<QString()> write;
 };
 
+QString numberText(double value) { return QString::number(value, 'g', 8); }
+
 Key variableKey(const char* name, QString& option) {
   return {name, {}, [&](const QString& text) { return option = text, true; }, [&] { return option; }};
 }
@@ -46,7 +48,7 @@ Key numberKey(const char* name, Number& option, double least = -1e30, double mos
           },
           [&] {
             const std::optional<double> value = option;
-            return value ? QString::number(*value, 'g', 9) : QString();
+            return value ? numberText(*value) : QString();
           }};
 }
 
@@ -132,11 +134,13 @@ Viewpoint ViewOptions::viewpoint(const std::optional<Region>& region) const {
 }
 
 void ViewOptions::setViewpoint(const Viewpoint& viewpoint) {
-  latitude = viewpoint.latitude;
-  longitude = viewpoint.longitude;
-  zoom = viewpoint.zoom;
-  tilt = viewpoint.tilt;
-  meridian = viewpoint.isPolar() ? std::optional(viewpoint.meridian) : std::nullopt;
+  // Kept to the digits that are written, so that a saved view comes back exactly.
+  const auto rounded = [](double value) { return numberText(value).toDouble(); };
+  latitude = rounded(viewpoint.latitude);
+  longitude = rounded(viewpoint.longitude);
+  zoom = rounded(viewpoint.zoom);
+  tilt = rounded(viewpoint.tilt);
+  meridian = viewpoint.isPolar() ? std::optional(rounded(viewpoint.meridian)) : std::nullopt;
 }
 
 }  // namespace isobar::views

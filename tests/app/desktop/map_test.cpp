@@ -56,7 +56,7 @@ class Map : public Window {
         slice.mutable_frame()->add_values(static_cast<float>(heat(profiler::pointOf(points, i), step)));
       recording.apply(std::move(slice));
     }
-    window->model().showFile(std::move(recording));
+    const_cast<views::RunModel&>(window->model()).showFile(std::move(recording));
     AWAIT(panel().isSettled());
   }
 
@@ -189,7 +189,7 @@ TEST_F(Map, EachOverlayChangesThePictureAndTheViewIsRestored) {
   choose("level", "500 hPa");
   expectChange();
   QTest::mouseClick(find("layers"), Qt::LeftButton);
-  EXPECT_FALSE(find("terrain")->isEnabled());
+  EXPECT_FALSE(find("relief")->isEnabled());
   EXPECT_THAT(label("lacks").toStdString(), HasSubstr("no surface altitude"));
   choose("contours", "Height");
   expectChange();
