@@ -35,8 +35,8 @@ class Labeller {
 
   void reserve(QRectF area) { taken_.push_back(area); }
 
-  void paint(const QString& label, QPointF at, double degrees, double haloOpacity) {
-    const QPixmap image = imageOf(label, haloOpacity);
+  void paint(const QString& label, QPointF at, double degrees, QColor ink, double haloOpacity) {
+    const QPixmap image = imageOf(label, ink, haloOpacity);
     QRectF box({}, image.deviceIndependentSize());
     box.moveCenter({});
     QRectF area = QTransform().rotate(degrees).mapRect(box).translated(at);
@@ -53,9 +53,10 @@ class Labeller {
 
  private:
   /// Stroking an outline is slow, and the same labels return in each frame.
-  QPixmap imageOf(const QString& label, double haloOpacity) const {
+  QPixmap imageOf(const QString& label, QColor ink, double haloOpacity) const {
     const double density = painter_.deviceTransform().m11();
-    const QString key = QString("map label %1 %2 %3 ").arg(density).arg(haloOpacity).arg(font_.pixelSize()) + label;
+    const QString key =
+        QString("map label %1 %2 %3 ").arg(density).arg(haloOpacity).arg(font_.pixelSize()) + ink.name() + label;
     QPixmap image;
     if (QPixmapCache::find(key, &image)) return image;
     const QFontMetricsF metrics(font_);
@@ -66,8 +67,9 @@ class Labeller {
     image.fill(Qt::transparent);
     QPainter painter(&image);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.strokePath(glyphs, QPen(QColor::fromRgbF(1, 1, 1, haloOpacity), 3.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    painter.fillPath(glyphs, kMapInk);
+    painter.strokePath(glyphs,
+                       QPen(QColor::fromRgbF(1, 1, 1, haloOpacity), 3.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.fillPath(glyphs, ink);
     painter.end();
     QPixmapCache::insert(key, image);
     return image;
@@ -157,15 +159,22 @@ void paintAnnotations(QPainter& painter, const Sheet& sheet, const QPalette& pal
   // Labels would float over an isosurface that hides their lines.
   if (scene.isosurface) return;
   for (const ContourLabel& label : sheet.contourLabels)
-    labeller.paint(QString::number(label.value, 'g', 7), pointOf(label.at), label.degrees, 0.9);
-  for (const Graticule::Label& label : sheet.angleLabels)
-    labeller.paint(angleLabel(label.degrees, label.isLatitude), pointOf(label.at), 0, 0.5);
+    labeller.paint(QString::number(label.value, 'g', 7), pointOf(label.at), label.degrees, kMapInk, 0.9);
+  for (const Graticule::Label& label : sheet.angleLabels) {
+    // Where there is room below the flat map, its longitudes go there.
+    const Pixel below = label.at + Pixel{0, 9};
+    const bool isBelow = sheet.projection.viewpoint().kind == MapKind::Flat && !label.isLatitude
+                         && below.y + 6 < view.height() && !sheet.projection.pointAt(below);
+    labeller.paint(angleLabel(label.degrees, label.isLatitude), pointOf(isBelow ? below : label.at), 0,
+                   isBelow ? palette.color(QPalette::PlaceholderText) : kMapInk, isBelow ? 0 : 0.5);
+  }
 }
 
 QStringList readoutAt(const Sheet& sheet, Vector3 point) {
   const Scene& scene = sheet.scene;
-  const int decimals = std::clamp(qCeil(std::log10(sheet.projection.scale() * engine::kDegree)), 1, 4);
-  QStringList lines{angleLabel(latitudeOf(point), true, decimals) + " " + angleLabel(longitudeOf(point), false, decimals)};
+  const int decimals = std::clamp(qCeil(std::log10(sheet.projection.pixelsPerDegree())), 1, 4);
+  QStringList lines{angleLabel(latitudeOf(point), true, decimals) + " "
+                    + angleLabel(longitudeOf(point), false, decimals)};
   const std::optional<std::uint32_t> cell = scene.interpolator ? scene.interpolator->cellAt(point) : std::nullopt;
   if (!cell || !scene.colours) return lines;
   lines.front() += Words::tr(", cell %1").arg(*cell);
@@ -175,7 +184,8 @@ QStringList readoutAt(const Sheet& sheet, Vector3 point) {
                                   [&](std::uint32_t item) { return layer.values[item]; });
   };
   const auto withUnit = [](double value, const Layer& layer, int digits) {
-    return std::isfinite(value) ? (QString::number(value, 'g', digits) + " " + layer.unit).trimmed() : Words::tr("no data");
+    return std::isfinite(value) ? (QString::number(value, 'g', digits) + " " + layer.unit).trimmed()
+                                : Words::tr("no data");
   };
   const auto digitsOf = [](double value) { return std::abs(value) < 1e5 ? 5 : 7; };
   const double value = valueOf(scene.colours);

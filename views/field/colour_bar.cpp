@@ -37,8 +37,10 @@ void paintColourBar(QPainter& painter, QRectF area, const ColourKey& key, const 
   const QString unit = metrics.elidedText(key.unit, Qt::ElideRight, qRound(area.width() / 4));
   const QString noData = ColourBar::tr("no data");
   const int swatchWidth = key.hasMissing ? metrics.horizontalAdvance(noData) + 12 : 0;
-  const QRectF bar(area.left() + 24 + swatchWidth, area.top() + 8,
-                   area.width() - 44 - swatchWidth - metrics.horizontalAdvance(unit), kBarHeight);
+  const auto overhang = [&](double end) { return metrics.horizontalAdvance(QString::number(end, 'g', 7)) / 2 + 4; };
+  const int left = swatchWidth + std::max(24, overhang(scale.low));
+  const int right = std::max(20 + metrics.horizontalAdvance(unit), overhang(scale.high));
+  const QRectF bar(area.left() + left, area.top() + 8, area.width() - left - right, kBarHeight);
   const auto xOf = [&](double value) {
     return std::round(bar.left() + bar.width() * (value - scale.low) / (scale.high - scale.low));
   };

@@ -74,6 +74,7 @@ struct Scene {
   std::shared_ptr<const Isosurface> isosurface;
   double lift = 0;  ///< The height at which its top level is drawn, in radii.
   double exaggeration = 0;
+  double isoRuling = 1;  ///< The height between the lines on it, as a part of the top level's.
   double isoValue = 0;
   Extremes volumeValues;
 

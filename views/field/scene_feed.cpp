@@ -67,7 +67,8 @@ void SceneFeed::update() {
     if (wantsInterpolator_ || chosen.contours || chosen.eastward) scene_.interpolator = parts_->interpolator();
     if (parts_->isBusy() && !scene_.colours.surface) scene_.warnings << tr("Preparing the mesh…");
   }
-  for (const wire::Place& place : model_.places()) scene_.places.push_back(engine::pointAt(place.latitude(), place.longitude()));
+  for (const wire::Place& place : model_.places())
+    scene_.places.push_back(engine::pointAt(place.latitude(), place.longitude()));
   unmet_.removeDuplicates();
   scene_.warnings << unmet_;
   emit changed();
@@ -138,15 +139,19 @@ std::optional<SceneFeed::Moment> SceneFeed::findWithIsosurface(const Selection& 
   const std::optional<std::int64_t> newest = isosurface_->step();
   const Frames frames = newest ? framesAt(chosen, stepOf(*newest)) : Frames();
   if (isEnough(frames))
-    isosurface_->make(parts_->smoothSurface(field.is_on_corners()), options_.isoValue, field.is_constant() ? Frames() : frames);
+    isosurface_->make(parts_->smoothSurface(field.is_on_corners()), options_.isoValue,
+                      field.is_constant() ? Frames() : frames);
   if (!isosurface_->refusal().isEmpty() || (newest && !isEnough(frames) && !mayYetCome())) {
     unmet_ << (isosurface_->refusal().isEmpty() ? tr("The colours were not recorded with the isosurface's levels.")
                                                 : isosurface_->refusal());
     return findFrames(chosen);
   }
   const std::optional<IsosurfaceFeed::Made>& made = isosurface_->made();
-  Moment moment{chosen, made ? framesAt(chosen, stepOf(made->step), made->frames) : Frames(), made ? stepOf(made->step) : 0,
-                {}, made};
+  Moment moment{chosen,
+                made ? framesAt(chosen, stepOf(made->step), made->frames) : Frames(),
+                made ? stepOf(made->step) : 0,
+                {},
+                made};
   const bool isPlaying = model_.isLive() && model_.recording().status().state() == wire::Status::RUNNING;
   const bool isBehind = isosurface_->isBusy() || (mayYetCome() && moment.step != model_.shownStep());
   isWaiting_ = !made || !isEnough(moment.frames) || (isBehind && (!isPlaying || model_.hasPick()));
@@ -202,21 +207,23 @@ void SceneFeed::addColours() {
   scene_.isMean = shown_->chosen.isMean;
   if (scene_.isMean) scene_.legend << shown_->meanSpan;
   const bool isCoarse = scene_.tables.cellCount() < kFewestSmoothCells;
-  scene_.isFlat = !colours.isOnCorners && (options_.cells == CellStyle::Automatic ? isCoarse : options_.cells == CellStyle::Flat);
+  scene_.isFlat =
+      !colours.isOnCorners && (options_.cells == CellStyle::Automatic ? isCoarse : options_.cells == CellStyle::Flat);
   colours.surface = scene_.isFlat ? parts_->surface(Shading::FlatCells) : parts_->smoothSurface(colours.isOnCorners);
 
   ColourScale scale = steadyScale(slice);
   if (slice.field == model_.slice().field && (options_.low || options_.high)) {
     // One limit that lies beyond the other end takes the whole range with it.
     const double span = scale.high - scale.low;
-    const double low = options_.low.value_or(options_.high && *options_.high <= scale.low ? *options_.high - span : scale.low);
+    const double low =
+        options_.low.value_or(options_.high && *options_.high <= scale.low ? *options_.high - span : scale.low);
     const double high = options_.high.value_or(low >= scale.high ? low + span : scale.high);
     if (low < high) scale = ColourScale::between(run.fields(slice.field), low, high);
   }
   scale.palette = options_.palette.value_or(scale.palette);
   const Extremes values = extremesOf(slice);
   const double slack = (scale.high - scale.low) / scale.bands / 4;
-  scene_.key = {scale, colours.unit, values.least < scale.low - slack, values.most > scale.high + slack,
+  scene_.key = {scale, colours.unit, values.least<scale.low - slack, values.most> scale.high + slack,
                 std::ranges::any_of(colours.values, [](float value) { return !std::isfinite(value); })};
 }
 
@@ -230,7 +237,8 @@ void SceneFeed::addContours() {
   scene_.contours.surface = parts_->smoothSurface(field.is_on_corners());
   scene_.contourInterval = options_.contourInterval.value_or(niceCeiling((scale.high - scale.low) / 24));
   scene_.omitsZeroContour = field.is_signed() ? field.centre() == 0 : scale.low == 0;
-  scene_.legend << tr("%1, contours every %2").arg(sliceLabel(run, slice), quantityLabel(scene_.contourInterval, field));
+  scene_.legend
+      << tr("%1, contours every %2").arg(sliceLabel(run, slice), quantityLabel(scene_.contourInterval, field));
 }
 
 void SceneFeed::addWind() {
@@ -244,7 +252,7 @@ void SceneFeed::addWind() {
   const SliceId slice = *shown_->chosen.eastward;
   const ColourScale east = steadyScale(slice);
   const ColourScale north = steadyScale(*shown_->chosen.northward);
-  scene_.referenceSpeed = niceCeiling(0.45 * std::max({-east.low, east.high, -north.low, north.high}));
+  scene_.referenceSpeed = niceCeiling(0.4 * std::max({-east.low, east.high, -north.low, north.high}));
   const wire::RunInfo& run = model_.recording().run();
   scene_.legend << tr("Wind") + sliceLabel(run, slice).mid(text(run.fields(slice.field).label()).size());
 }
@@ -262,16 +270,23 @@ void SceneFeed::addIsosurface() {
   const wire::RunInfo& run = model_.recording().run();
   const wire::FieldInfo& field = run.fields(isosurface_->field());
   const IsosurfaceFeed::Made& made = *shown_->isosurface;
-  const double top = isosurface_->topHeight().value_or(20e3) / (run.planet_radius() > 1.5 ? run.planet_radius() : kEarthRadius);
+  const double top =
+      isosurface_->topHeight().value_or(20e3) / (run.planet_radius() > 1.5 ? run.planet_radius() : kEarthRadius);
   const double width = region() ? region()->radius * engine::kDegree : 1;
   scene_.isosurface = made.surface;
   scene_.isoValue = made.value;
   scene_.volumeValues = made.values;
   scene_.exaggeration = options_.exaggeration.value_or(niceCeiling(0.2 * width / top));
   scene_.lift = std::min(scene_.exaggeration * top, 4.0);
-  const QString heights =
-      isosurface_->topHeight() ? tr("heights ×%1").arg(scene_.lift / top, 0, 'g', 5) : tr("levels evenly spaced");
-  scene_.legend << tr("%1, isosurface at %2, %3").arg(text(field.label()), quantityLabel(made.value, field), heights);
+  scene_.legend << tr("%1, isosurface at %2").arg(text(field.label()), quantityLabel(made.value, field));
+  if (const std::optional<double> metres = isosurface_->topHeight()) {
+    const double every = niceCeiling(*metres / 45);
+    scene_.isoRuling = every / *metres;
+    scene_.legend << tr("Heights ×%1, ruled every %2 km").arg(scene_.lift / top, 0, 'g', 5).arg(every / 1000);
+  } else {
+    scene_.isoRuling = 1.0 / static_cast<double>(profiler::levelsOf(run, isosurface_->field()).values.size());
+    scene_.legend << tr("Levels evenly spaced, and ruled");
+  }
   if (made.surface->triangles.empty()) scene_.warnings << tr("Nowhere has the isosurface's value.");
 }
 

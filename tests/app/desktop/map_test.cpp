@@ -205,7 +205,7 @@ TEST_F(Map, EachOverlayChangesThePictureAndTheViewIsRestored) {
   find("layersPanel")->hide();
   type("isoValue", "20");
   expectChange();
-  EXPECT_THAT(map().scene().legend.back().toStdString(), HasSubstr("isosurface at 20 m/s"));
+  EXPECT_THAT(map().scene().legend.join(' ').toStdString(), HasSubstr("isosurface at 20 m/s"));
   QTest::keyClick(&map(), Qt::Key_PageUp);
   QTest::keyClick(&map(), Qt::Key_Left);
   expectChange();
@@ -268,7 +268,9 @@ TEST_F(Map, APictureWiderThanAnyFramebufferHasNoJoins) {
     EXPECT_NE(picture.pixelColor(x, 120), QColor(Qt::white));
     EXPECT_LT(distance(picture.pixelColor(x - 3, 120), picture.pixelColor(x + 3, 120)), 30) << x;
   }
-  EXPECT_GT(distance(picture.pixelColor(8500, 120), picture.pixelColor(14000, 120)), 60);
+  // Bands are half a degree; it is 260.25 K in the middle, and much warmer to the west.
+  EXPECT_LT(distance(picture.pixelColor(8500, 120), map().scene().key.scale.colourOfBand(10)), 3);
+  EXPECT_GT(picture.pixelColor(3000, 120).green(), picture.pixelColor(8500, 120).green() + 60);
 
   ASSERT_EQ(exportTo("exportVtk", "frame"), "");
   EXPECT_THAT(readFile(folder / "frame.vtp"),

@@ -78,6 +78,11 @@ Isosurface makeIsosurface(const Surface& surface, std::span<const float> volume,
   const auto narrow = [](const double* xyz) { return narrowed({xyz[0], xyz[1], xyz[2]}); };
   for (vtkIdType point = 0; point < made.GetNumberOfPoints(); ++point)
     result.vertices.push_back({narrow(made.GetPoint(point)), narrow(normals->GetTuple3(point))});
+  for (const Isosurface::Vertex& vertex : result.vertices) {
+    const double height = (norm(widened(vertex.point)) - 1) / Isosurface::kDepth;
+    result.lowest = std::min(result.lowest, height);
+    result.highest = std::max(result.highest, height);
+  }
   vtkIdType count = 0;
   const vtkIdType* corners = nullptr;
   for (made.GetPolys()->InitTraversal(); made.GetPolys()->GetNextCell(count, corners) != 0;)

@@ -15,6 +15,8 @@ struct Isosurface {
   };
   std::vector<Vertex> vertices;
   std::vector<Surface::Triangle> triangles;
+  double lowest = 1;  ///< Heights, of which the top level's is 1.
+  double highest = 0;
 };
 
 /// `volume` holds the sources of a smooth surface for each level in turn, and `heights` runs up to 1 at the top.

@@ -46,8 +46,9 @@ void addRuling(Graticule& graticule, const Projection& projection, Graticule::La
         label.isLatitude ? engine::pointAt(label.degrees, along) : engine::pointAt(along, label.degrees);
     if (trial % kTrialsPerSegment == 0) trial == 0 ? graticule.lines.moveTo(point) : graticule.lines.lineTo(point);
     const std::optional<Pixel> at = projection.pixelOf(point);
-    if (!at || projection.facing(point) < 0.4 || at->x < 0 || at->x > projection.width() || at->y < 0
-        || at->y > projection.height()) {
+    const bool isOnRim =
+        projection.facing(point) < 0.4 || (projection.viewpoint().isPolar() && std::abs(point.z) < 0.42);
+    if (!at || isOnRim || at->x < 0 || at->x > projection.width() || at->y < 0 || at->y > projection.height()) {
       continue;
     }
     const double cost = label.isLatitude ? at->x : kind == MapKind::Flat ? -at->y : std::abs(along);
@@ -58,7 +59,9 @@ void addRuling(Graticule& graticule, const Projection& projection, Graticule::La
   const Viewpoint& view = projection.viewpoint();
   const bool isBeyond = kind == MapKind::Globe && !label.isLatitude && std::abs(view.latitude) < 65
                         && std::abs(std::remainder(label.degrees - view.longitude, 360)) > 80;
-  if (best < HUGE_VAL && !isBeyond) graticule.labels.push_back(label);
+  const bool isCrowded = kind == MapKind::Flat && !label.isLatitude && projection.pixelsPerDegree() < 1.8
+                         && std::fmod(label.degrees, 60) != 0;
+  if (best < HUGE_VAL && !isBeyond && !isCrowded) graticule.labels.push_back(label);
 }
 
 }  // namespace
@@ -119,8 +122,7 @@ Lines readCoastlines(const std::string& shapefile) {
 
 Graticule graticuleOf(const Projection& projection) {
   const Viewpoint& view = projection.viewpoint();
-  const double perDegree =
-      projection.scale() * kDegree / (view.isPolar() ? 1 + std::abs(std::sin(view.latitude * kDegree)) : 1);
+  const double perDegree = projection.pixelsPerDegree();
   const double reach = std::hypot(projection.width(), projection.height() / std::cos(view.tilt * kDegree));
   const double parallel = view.kind == MapKind::Flat ? 1 : std::max(std::cos(view.latitude * kDegree), 1e-9);
   const Rulings latitudes(view.latitude, perDegree, reach, -90, 90);

@@ -9,6 +9,8 @@ using engine::kDegree;
 using std::numbers::pi;
 
 constexpr double kMargin = 1.05;
+/// A polar map is scaled so that its edge is the unit circle.
+const double kPolarRadius = std::tan((90 - kPolarEdge) / 2 * kDegree);
 
 }  // namespace
 
@@ -31,10 +33,12 @@ std::optional<Region> regionOf(const MeshView& mesh) {
 
 Viewpoint homeOf(MapKind kind, const std::optional<Region>& region) {
   if (kind == MapKind::North || kind == MapKind::South)
-    return {.kind = kind, .latitude = kind == MapKind::North ? 90.0 : -90.0, .meridian = region ? region->longitude : 0};
+    return {
+        .kind = kind, .latitude = kind == MapKind::North ? 90.0 : -90.0, .meridian = region ? region->longitude : 0};
   // The flat map is cut in the Atlantic, so that no continent and no northern storm track is.
   if (!region) return kind == MapKind::Flat ? Viewpoint{kind, 0, 150} : Viewpoint{kind, 42, 105};
-  const double zoom = kind == MapKind::Globe ? 1 / std::sin(region->radius * kDegree) : std::max(1.0, 0.95 / region->share);
+  const double zoom =
+      kind == MapKind::Globe ? 1 / std::sin(region->radius * kDegree) : std::max(1.0, 0.95 / region->share);
   return {kind, region->latitude, region->longitude, zoom};
 }
 
@@ -52,14 +56,14 @@ Projection::Projection(const Viewpoint& viewpoint, double width, double height, 
   if (view_.isPolar()) {
     const double north = view_.kind == MapKind::North ? 1 : -1;
     axes_ = {engine::pointAt(0, view_.meridian + 90), -north * engine::pointAt(0, view_.meridian), {0, 0, north}};
-    const double furthest = 2 * std::atan(std::max(0.0, 1 - 1 / view_.zoom)) / kDegree;
+    const double furthest = 2 * std::atan(kPolarRadius * std::max(0.0, 1 - 1 / view_.zoom)) / kDegree;
     view_.latitude = north * std::max(north * view_.latitude, 90 - furthest);
     origin_ = onMap(engine::pointAt(view_.latitude, view_.longitude));
     return;
   }
   if (view_.kind == MapKind::Flat) {
     scale_ = view_.zoom * std::min(width / 2, height) / (1.03 * pi);
-    const double furthest = std::max(0.0, 90 - 0.97 * height / (2 * scale_ * kDegree));
+    const double furthest = std::max(0.0, 90 - 0.97 * cosTilt_ * cosTilt_ * height / (2 * scale_ * kDegree));
     view_.latitude = std::clamp(view_.latitude, -furthest, furthest);
     origin_ = {0, view_.latitude * kDegree, 0};
   } else {
@@ -74,10 +78,12 @@ Vector3 Projection::onMap(Vector3 point) const {
   if (view_.kind == MapKind::Flat)
     return kDegree * Vector3{std::remainder(longitudeOf(point) - view_.longitude, 360), latitudeOf(point), 0};
   const Vector3 local{dot(point, axes_[0]), dot(point, axes_[1]), dot(point, axes_[2])};
-  return view_.isPolar() ? Vector3{local.x / (1 + local.z), local.y / (1 + local.z), 0} : local;
+  return view_.isPolar() ? 1 / (kPolarRadius * (1 + local.z)) * Vector3{local.x, local.y, 0} : local;
 }
 
 Vector3 Projection::offPolarMap(double x, double y) const {
+  x *= kPolarRadius;
+  y *= kPolarRadius;
   return normalized(2 * x * axes_[0] + 2 * y * axes_[1] + (1 - x * x - y * y) * axes_[2]);
 }
 
@@ -85,10 +91,15 @@ Pixel Projection::tilted(Vector3 onMap) const {
   return Pixel{onMap.x, -onMap.y * cosTilt_ - onMap.z * sinTilt_} * scale_;
 }
 
+double Projection::pixelsPerDegree() const {
+  return scale_ * kDegree / (view_.isPolar() ? kPolarRadius * (1 + std::abs(std::sin(view_.latitude * kDegree))) : 1);
+}
+
 double Projection::facing(Vector3 point) const { return view_.kind == MapKind::Globe ? dot(point, eye()) : 1; }
 
 std::optional<Pixel> Projection::pixelOf(Vector3 point) const {
-  if (facing(point) < 0 || (view_.isPolar() && dot(point, axes_[2]) < -1e-9)) return std::nullopt;
+  if (facing(point) < 0 || (view_.isPolar() && dot(point, axes_[2]) < std::sin(kPolarEdge * kDegree) - 1e-9))
+    return std::nullopt;
   return inView(onMap(point));
 }
 

@@ -7,8 +7,11 @@
 
 namespace isobar::views {
 
-/// Orthographic, equirectangular, and stereographic out to the equator.
+/// Orthographic, equirectangular, and stereographic.
 enum class MapKind { Globe, Flat, North, South };
+
+/// The latitude at which a polar map ends.
+inline constexpr double kPolarEdge = 20;
 
 /// Angles are in degrees.
 struct Viewpoint {
@@ -32,7 +35,7 @@ struct Region {
   double latitude = 0;
   double longitude = 0;
   double radius = 0;  ///< Degrees of arc to its furthest corner.
-  double share = 1;  ///< Of the flat map's width or height, whichever is greater.
+  double share = 1;   ///< Of the flat map's width or height, whichever is greater.
 
   bool operator==(const Region&) const = default;
 };
@@ -64,6 +67,8 @@ class Projection {
   double lift() const { return lift_; }
   /// Pixels to a unit of the map, which is a radian in the middle of the globe.
   double scale() const { return scale_; }
+  /// Pixels to a degree of latitude in the middle of the view, were it not tilted.
+  double pixelsPerDegree() const;
   /// The map's right, top and front, and where the middle of the view lies on it.
   const std::array<Vector3, 3>& axes() const { return axes_; }
   Vector3 origin() const { return origin_; }

@@ -10,6 +10,7 @@ uniform int mapKind;
 uniform vec3 axes[3];
 uniform vec3 origin;
 uniform float middleLongitude;
+uniform float polarEdge;  // The sine of its latitude.
 uniform vec2 tilt;  // Its cosine and sine.
 uniform float scale;
 uniform vec4 toDevice;  // A factor and an offset, from pixels right of and above the middle of the view.
@@ -23,7 +24,8 @@ float longitudeOf(vec3 point) { return wrapped(atan(point.y, point.x) - middleLo
 vec3 onMap(vec3 point, float longitude, float height) {
   if (mapKind == kFlat) return vec3(longitude, atan(point.z, length(point.xy)), height);
   vec3 local = vec3(dot(point, axes[0]), dot(point, axes[1]), dot(point, axes[2]));
-  return mapKind == kGlobe ? local * (1.0 + height) : vec3(local.xy / max(1.0 + local.z, 0.1), height);
+  if (mapKind == kGlobe) return local * (1.0 + height);
+  return vec3(local.xy / max(1.0 + local.z, 0.1) * sqrt((1.0 + polarEdge) / (1.0 - polarEdge)), height);
 }
 
 vec3 tilted(vec3 v) { return vec3(v.x, v.y * tilt.x + v.z * tilt.y, v.z * tilt.x - v.y * tilt.y); }
@@ -36,5 +38,5 @@ vec4 onDevice(vec3 mapped) {
 // Both are positive within the edge of a flat or polar map.
 vec2 margins(vec3 point, float longitude) {
   if (mapKind == kFlat) return vec2(kPi - longitude, kPi + longitude);
-  return vec2(mapKind == kPolar ? dot(point, axes[2]) : 1.0, 1.0);
+  return vec2(mapKind == kPolar ? dot(point, axes[2]) - polarEdge : 1.0, 1.0);
 }

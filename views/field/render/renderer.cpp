@@ -30,13 +30,16 @@ struct Program {
   const char* fragments;
   const char* geometry = nullptr;
 };
-constexpr Program kColours{kSurfaceVertices,
+constexpr Program kColours{
+    kSurfaceVertices,
 #include "colours.frag.inc"
 };
-constexpr Program kRelief{kSurfaceVertices,
+constexpr Program kRelief{
+    kSurfaceVertices,
 #include "relief.frag.inc"
 };
-constexpr Program kContours{kSurfaceVertices,
+constexpr Program kContours{
+    kSurfaceVertices,
 #include "contours.frag.inc"
 };
 constexpr Program kLines{
@@ -140,10 +143,12 @@ class SheetProp final : public vtkProp {
     set(program, "origin", {view.origin().x, view.origin().y, view.origin().z});
     set(program, "middleLongitude", {viewpoint.longitude * engine::kDegree});
     set(program, "tilt", {std::cos(viewpoint.tilt * engine::kDegree), std::sin(viewpoint.tilt * engine::kDegree)});
+    set(program, "polarEdge", {std::sin(kPolarEdge * engine::kDegree)});
     set(program, "scale", {view.scale()});
     set(program, "density", {density});
     set(program, "toDevice",
-        {2 * density / tile.width(), 2 * density / tile.height(), (view.width() * density - 2 * tile.x()) / tile.width() - 1,
+        {2 * density / tile.width(), 2 * density / tile.height(),
+         (view.width() * density - 2 * tile.x()) / tile.width() - 1,
          1 - (view.height() * density - 2 * tile.y()) / tile.height()});
     return &program;
   }
@@ -187,7 +192,8 @@ class SheetProp final : public vtkProp {
     array->Bind();
     const Geometry& geometry = geometryOf(layer.surface, surface.vertices, surface.triangles);
     const auto attribute = [&](const char* name, int offsetBytes, int type, int count) {
-      array->AddAttributeArray(program, geometry.vertices, name, offsetBytes, sizeof(Surface::Vertex), type, count, false);
+      array->AddAttributeArray(program, geometry.vertices, name, offsetBytes, sizeof(Surface::Vertex), type, count,
+                               false);
     };
     attribute("point", offsetof(Surface::Vertex, point), VTK_FLOAT, 3);
     attribute("longitude", offsetof(Surface::Vertex, longitude), VTK_FLOAT, 1);
@@ -273,12 +279,16 @@ class SheetProp final : public vtkProp {
     if (!program) return;
     const Isosurface& surface = *sheet->scene.isosurface;
     set(*program, "depth", {Isosurface::kDepth});
+    set(*program, "heights", {surface.lowest, surface.highest});
+    set(*program, "rulingEvery", {sheet->scene.isoRuling});
     set(*program, "lift", {sheet->scene.lift});
     const vtkNew<vtkOpenGLVertexArrayObject> array;
     array->Bind();
     const Geometry& geometry = geometryOf(sheet->scene.isosurface, surface.vertices, surface.triangles);
-    for (const auto& [name, offsetBytes] : {std::pair{"point", offsetof(Isosurface::Vertex, point)}, {"normal", offsetof(Isosurface::Vertex, normal)}})
-      array->AddAttributeArray(program, geometry.vertices, name, offsetBytes, sizeof(Isosurface::Vertex), VTK_FLOAT, 3, false);
+    for (const auto& [name, offsetBytes] :
+         {std::pair{"point", offsetof(Isosurface::Vertex, point)}, {"normal", offsetof(Isosurface::Vertex, normal)}})
+      array->AddAttributeArray(program, geometry.vertices, name, offsetBytes, sizeof(Isosurface::Vertex), VTK_FLOAT, 3,
+                               false);
     glDrawElements(GL_TRIANGLES, 3 * surface.triangles.size(), GL_UNSIGNED_INT, nullptr);
     array->Release();
   }
