@@ -22,9 +22,9 @@ isobar_library(isobar_views
   SOURCES calculator/calculator.cpp calculator/generation_panel.cpp calculator/multiprocessor_painter.cpp
           calculator/multiprocessor_view.cpp calculator/wording.cpp
           field/annotations.cpp field/colour_bar.cpp field/colour_scale.cpp field/field_panel.cpp field/globe.cpp
-          field/isosurface_feed.cpp field/map_controls.cpp field/mesh_parts.cpp field/scene_feed.cpp field/selection.cpp
-          field/sheet.cpp field/time_means.cpp field/view_options.cpp field/render/renderer.cpp
-          field/export/map_exports.cpp field/export/picture.cpp field/export/video.cpp
+          field/isosurface_feed.cpp field/map_controls.cpp field/mesh_parts.cpp field/option_controls.cpp
+          field/scene_feed.cpp field/selection.cpp field/sheet.cpp field/time_means.cpp field/view_options.cpp
+          field/render/renderer.cpp field/export/map_exports.cpp field/export/picture.cpp field/export/video.cpp
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
           model/labels.cpp model/run_model.cpp model/stored_answers.cpp
           plots/curve_plots.cpp plots/shape_plot.cpp plots/themed_plot.cpp

@@ -46,18 +46,18 @@ std::vector<wire::Place> placesFrom(const QString& list) {
 /// The page with the map. It owns the options, and keeps the model, the scene and the controls in step with them.
 class FieldPanel::Map final : public QWidget {
  public:
-  explicit Map(RunModel& runModel) : model(runModel) {
+  explicit Map(RunModel& model) : model_(model) {
     layOut();
-    exports.setParent(this);
-    connect(&model, &RunModel::changed, this, &Map::follow);
-    connect(&feed, &SceneFeed::changed, this, &Map::showScene);
-    connect(&controls, &MapControls::edited, this, [this] {
+    exports_.setParent(this);
+    connect(&model_, &RunModel::changed, this, &Map::follow);
+    connect(&feed_, &SceneFeed::changed, this, &Map::showScene);
+    connect(&controls_, &MapControls::edited, this, [this] {
       isRestored_ = false;
-      dropWhatIsLacking();
+      dropWhatIsLacking(options_, model_);
       apply();
     });
-    connect(&controls, &MapControls::sectionToolToggled, &globe, &Globe::setDrawsSections);
-    connect(&scrubber_, &QSlider::valueChanged, &model, &RunModel::pickStep);
+    connect(&controls_, &MapControls::sectionToolToggled, &globe_, &Globe::setDrawsSections);
+    connect(&scrubber_, &QSlider::valueChanged, &model_, &RunModel::pickStep);
     connectGlobe();
     apply();
   }
@@ -65,7 +65,7 @@ class FieldPanel::Map final : public QWidget {
   ViewState state() const {
     ViewState all = options_.state();
     QStringList places;
-    for (const wire::Place& place : model.places())
+    for (const wire::Place& place : model_.places())
       places << QString("%1,%2").arg(place.latitude()).arg(place.longitude());
     if (!places.isEmpty()) all["place"] = places.join(';');
     return all;
@@ -75,24 +75,16 @@ class FieldPanel::Map final : public QWidget {
     std::vector<wire::Place> places = placesFrom(state.take("place"));
     options_ = ViewOptions::from(state);
     isRestored_ = true;
-    model.pickPlaces(std::move(places));
+    model_.pickPlaces(std::move(places));
     apply();
   }
 
-  bool isSettled() const { return feed.isSettled() && (globe.isDrawn() || !globe.isVisible()); }
+  bool isSettled() const { return feed_.isSettled() && (globe_.isDrawn() || !globe_.isVisible()); }
 
  private:
-  ViewOptions options_;
+  friend FieldPanel;
 
- public:
-  RunModel& model;
-  SceneFeed feed{model, options_};
-  Globe globe;
-  MapExports exports{model, feed, globe};
-  MapControls controls{model, feed, options_, exports.actions()};
-
- private:
-  const wire::RunInfo& run() const { return model.recording().run(); }
+  const wire::RunInfo& run() const { return model_.recording().run(); }
 
   void layOut() {
     describeControl(scrubber_, "scrubber", tr("Time: drag to see any earlier step"));
@@ -106,7 +98,7 @@ class FieldPanel::Map final : public QWidget {
     keyRow->setContentsMargins(0, 0, 4, 0);
     keyRow->setSpacing(0);
     keyRow->addWidget(colourBar_, 1);
-    keyRow->addWidget(controls.coloursButton(), 0, Qt::AlignTop);
+    keyRow->addWidget(controls_.coloursButton(), 0, Qt::AlignTop);
     auto* timeRow = new QHBoxLayout;
     timeRow->setContentsMargins(8, 5, 8, 5);
     timeRow->setSpacing(8);
@@ -115,29 +107,29 @@ class FieldPanel::Map final : public QWidget {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(&controls);
-    layout->addWidget(&globe, 1);
+    layout->addWidget(&controls_);
+    layout->addWidget(&globe_, 1);
     layout->addWidget(key);
     layout->addLayout(timeRow);
   }
 
   void connectGlobe() {
     // Drawing on the CPU takes cores from the model, so it is held to about 20 frames a second.
-    connect(&globe, &Globe::resized, this, [this] {
-      if (globe.isDrawnByCpu()) model.setRedrawInterval(50);
+    connect(&globe_, &Globe::resized, this, [this] {
+      if (globe_.isDrawnByCpu()) model_.setRedrawInterval(50);
     });
-    connect(&globe, &Globe::moved, this, [this](const Viewpoint& viewpoint) {
+    connect(&globe_, &Globe::moved, this, [this](const Viewpoint& viewpoint) {
       options_.setViewpoint(viewpoint);
       showScene();
     });
-    connect(&globe, &Globe::homeRequested, this, &Map::goHome);
-    connect(&globe, &Globe::hovered, &feed, &SceneFeed::wantInterpolator);
-    connect(&globe, &Globe::picked, this, [this](const std::vector<Vector3>& points) {
+    connect(&globe_, &Globe::homeRequested, this, &Map::goHome);
+    connect(&globe_, &Globe::hovered, &feed_, &SceneFeed::wantInterpolator);
+    connect(&globe_, &Globe::picked, this, [this](const std::vector<Vector3>& points) {
       std::vector<wire::Place> places;
       std::ranges::transform(points, std::back_inserter(places), placeAt);
-      model.pickPlaces(std::move(places));
+      model_.pickPlaces(std::move(places));
     });
-    connect(&globe, &Globe::menuRequested, this, &Map::showMenu);
+    connect(&globe_, &Globe::menuRequested, this, &Map::showMenu);
   }
 
   void goHome() {
@@ -152,45 +144,45 @@ class FieldPanel::Map final : public QWidget {
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->setToolTipsVisible(true);
     const wire::Place place = placeAt(point.value_or(Vector3{}));
-    menu->addAction(tr("&Inspect this place"), this, [this, place] { model.pickPlaces({place}); })
+    menu->addAction(tr("&Inspect this place"), this, [this, place] { model_.pickPlaces({place}); })
         ->setEnabled(point.has_value());
     QAction* refine =
-        menu->addAction(tr("&Refine the mesh here"), this, [this, place] { emit model.refinementRequested(place); });
-    const bool canRefine = run().settings().contains("refine") || (model.isLive() && run().workload() == "olam");
+        menu->addAction(tr("&Refine the mesh here"), this, [this, place] { emit model_.refinementRequested(place); });
+    const bool canRefine = run().settings().contains("refine") || (model_.isLive() && run().workload() == "olam");
     refine->setObjectName("refineHere");
     refine->setEnabled(point && canRefine);
     refine->setToolTip(canRefine ? tr("Run again, with finer cells around this place")
                                  : tr("Only the model's own mesh can be refined."));
-    menu->addAction(tr("&Clear the marks"), this, [this] { model.pickPlaces({}); })
-        ->setEnabled(!model.places().empty());
+    menu->addAction(tr("&Clear the marks"), this, [this] { model_.pickPlaces({}); })
+        ->setEnabled(!model_.places().empty());
     menu->addAction(tr("Back to the &first view"), this, &Map::goHome);
     menu->addSeparator();
-    menu->addActions(exports.actions());
+    menu->addActions(exports_.actions());
     menu->popup(onScreen);
   }
 
   void follow(int changes) {
-    const wire::Status::State state = model.recording().status().state();
+    const wire::Status::State state = model_.recording().status().state();
     const bool isNewState = std::exchange(state_, state) != state;
     if (changes & RunModel::Run) {
       // What was restored was meant for this run. Otherwise the model has kept the variable if it could.
       if (!std::exchange(isRestored_, false)) {
         adoptSlice();
-        dropWhatIsLacking();
+        dropWhatIsLacking(options_, model_);
       }
       apply();
-    } else if (model.slice() != watched_) {
+    } else if (model_.slice() != watched_) {
       adoptSlice();
       apply();
     } else if (changes & (RunModel::Frames | RunModel::Places) || isNewState) {
-      feed.update();
+      feed_.update();
     }
-    if (changes & RunModel::Selection) controls.showOptions();
+    if (changes & RunModel::Selection) controls_.showOptions();
     if (changes & RunModel::Status) showTime();
   }
 
   void adoptSlice() {
-    const profiler::SliceId slice = model.slice();
+    const profiler::SliceId slice = model_.slice();
     if (slice.field >= run().fields_size()) return;
     if (findField(run(), options_.variable).value_or(0) != slice.field) options_.low = options_.high = std::nullopt;
     options_.variable = text(run().fields(slice.field).name());
@@ -198,66 +190,51 @@ class FieldPanel::Map final : public QWidget {
       options_.level = levelKey(profiler::levelsOf(run(), slice.field), slice.level);
   }
 
-  /// What the user did not ask of this very run is let go quietly.
-  void dropWhatIsLacking() {
-    const auto keepIfHad = [this](std::optional<int> field, QString& level) {
-      if (!field || !run().fields(*field).has_levels()) return;
-      const std::optional<int> found = findLevel(profiler::levelsOf(run(), *field), level);
-      if (!found || !canGive(model, {*field, *found})) level.clear();
-    };
-    if (!findField(run(), options_.variable)) options_.variable.clear();
-    const std::optional<int> contours = findField(run(), options_.contours);
-    if (!contours || !canGive(model, sliceNear(model, *contours, {}))) options_.contours.clear();
-    if (const auto field = findField(run(), options_.isosurface); !field || !hasVolume(model, *field))
-      options_.isosurface.clear();
-    keepIfHad(findField(run(), options_.variable), options_.level);
-    keepIfHad(contours, options_.contourLevel);
-    if (const auto wind = windFields(run())) keepIfHad(wind->first, options_.windLevel);
-    const Lacks lacks = Lacks::of(model);
-    if (!lacks.wind.isEmpty()) options_.arrows = options_.streamlines = false;
-    if (!lacks.terrain.isEmpty()) options_.terrain = false;
-    if (!lacks.mean.isEmpty()) options_.mean = false;
-  }
-
   void apply() {
-    const int field = findField(run(), options_.variable).value_or(model.slice().field);
+    const int field = findField(run(), options_.variable).value_or(model_.slice().field);
     if (field < run().fields_size() && run().fields(field).shape() == wire::FieldInfo::SPHERE) {
-      const profiler::SliceId slice = sliceNear(model, field, options_.level);
-      if (canGive(model, slice)) model.watch(slice);
+      const profiler::SliceId slice = sliceNear(model_, field, options_.level);
+      if (canGive(model_, slice)) model_.watch(slice);
     }
-    watched_ = model.slice();
-    feed.update();
-    controls.showOptions();
+    watched_ = model_.slice();
+    feed_.update();
+    controls_.showOptions();
   }
 
   void showScene() {
-    const Scene& scene = feed.scene();
+    const Scene& scene = feed_.scene();
     if (scene.mesh) {
       // A viewpoint is kept from run to run, unless the new mesh lies elsewhere.
-      if (region_ && *region_ != feed.region() && !isRestored_) options_.goHome();
-      region_ = feed.region();
+      if (region_ && *region_ != feed_.region() && !isRestored_) options_.goHome();
+      region_ = feed_.region();
     }
-    globe.show(scene, options_.viewpoint(feed.region()));
+    globe_.show(scene, options_.viewpoint(feed_.region()));
     colourBar_->setKey(scene.colours ? std::optional(scene.key) : std::nullopt);
-    controls.showScene();
-    exports.enableActions();
+    controls_.showScene();
+    exports_.enableActions();
     showTime();
   }
 
   void showTime() {
-    const profiler::Recording& recording = model.recording();
+    const profiler::Recording& recording = model_.recording();
     const auto asInt = [](std::int64_t step) { return static_cast<int>(std::min<std::int64_t>(step, INT_MAX)); };
     const QSignalBlocker quiet(scrubber_);
-    scrubber_.setEnabled(recording.furthestStep() > 0 && !feed.scene().isMean);
+    scrubber_.setEnabled(recording.furthestStep() > 0 && !feed_.scene().isMean);
     if (!scrubber_.isSliderDown()) {
-      const std::int64_t usual = model.isLive() && !profiler::isReadFromFiles(run()) ? model.plannedSteps() : 0;
+      const std::int64_t usual = model_.isLive() && !profiler::isReadFromFiles(run()) ? model_.plannedSteps() : 0;
       scrubber_.setRange(0, asInt(std::max(recording.furthestStep(), usual)));
       scrubber_.setPageStep(std::max(1, scrubber_.maximum() / 20));
-      scrubber_.setValue(asInt(model.shownStep()));
+      scrubber_.setValue(asInt(model_.shownStep()));
     }
-    moment_->setText(feed.scene().moment);
+    moment_->setText(feed_.scene().moment);
   }
 
+  RunModel& model_;
+  ViewOptions options_;
+  SceneFeed feed_{model_, options_};
+  Globe globe_;
+  MapExports exports_{model_, feed_, globe_};
+  MapControls controls_{model_, feed_, options_, exports_.actions()};
   ColourBar* colourBar_ = new ColourBar;
   QSlider scrubber_{Qt::Horizontal};
   QLabel* moment_ = plainLabel();
@@ -277,17 +254,17 @@ FieldPanel::FieldPanel(RunModel& model) : map_(std::make_unique<Map>(model)) {
       pages->setCurrentIndex(
           !fields.empty() && std::ranges::count(fields, wire::FieldInfo::SPHERE, &wire::FieldInfo::shape) == 0 ? 1 : 0);
   });
-  connect(&map_->exports, &MapExports::exported, this, &FieldPanel::exported);
-  connect(&map_->exports, &MapExports::failed, this, &FieldPanel::failed);
-  connect(&map_->feed, &SceneFeed::failed, this, &FieldPanel::failed);
+  connect(&map_->exports_, &MapExports::exported, this, &FieldPanel::exported);
+  connect(&map_->exports_, &MapExports::failed, this, &FieldPanel::failed);
+  connect(&map_->feed_, &SceneFeed::failed, this, &FieldPanel::failed);
 }
 
 FieldPanel::~FieldPanel() = default;
 
-QList<QAction*> FieldPanel::exportActions() const { return map_->exports.actions(); }
+QList<QAction*> FieldPanel::exportActions() const { return map_->exports_.actions(); }
 QMap<QString, QString> FieldPanel::viewState() const { return map_->state(); }
 void FieldPanel::restoreViewState(const QMap<QString, QString>& state) { map_->restore(state); }
 bool FieldPanel::isSettled() const { return map_->isSettled(); }
-QStringList FieldPanel::unmetRequests() const { return map_->feed.unmet(); }
+QStringList FieldPanel::unmetRequests() const { return map_->feed_.unmet(); }
 
 }  // namespace isobar::views

@@ -26,7 +26,8 @@ std::optional<int> firstField(const wire::RunInfo& run, Matches matches) {
 
 /// One with levels is preferred to, say, the wind at 10 m.
 std::optional<int> standardField(const wire::RunInfo& run, const char* name) {
-  const auto aloft = firstField(run, [&](const auto& field) { return field.standard_name() == name && field.has_levels(); });
+  const auto aloft =
+      firstField(run, [&](const auto& field) { return field.standard_name() == name && field.has_levels(); });
   return aloft ? aloft : firstField(run, [&](const auto& field) { return field.standard_name() == name; });
 }
 
@@ -55,8 +56,8 @@ struct Finder {
     const Levels levels = levelsOf(run, *field);
     const std::optional<int> own = findLevel(levels, level);
     const SliceId colours = model.slice();
-    const SliceId found = own ? SliceId{*field, *own}
-                              : sliceNear(model, *field, levelKey(levelsOf(run, colours.field), colours.level));
+    const SliceId found =
+        own ? SliceId{*field, *own} : sliceNear(model, *field, levelKey(levelsOf(run, colours.field), colours.level));
     if (!own && !level.isEmpty() && !levels.values.empty()) {
       unmet << Words::tr("%1 has no level '%2'.").arg(text(run.fields(*field).label()), level);
     } else if (!canGive(model, found)) {
@@ -74,8 +75,9 @@ std::optional<int> findField(const wire::RunInfo& run, const QString& name) {
   if (name.isEmpty()) return std::nullopt;
   const std::string wanted = name.toStdString();
   const auto named = firstField(run, [&](const auto& field) { return field.name() == wanted; });
-  return named ? named
-               : firstField(run, [&](const auto& field) { return field.label() == wanted || field.standard_name() == wanted; });
+  return named ? named : firstField(run, [&](const auto& field) {
+    return field.label() == wanted || field.standard_name() == wanted;
+  });
 }
 
 QString levelKey(const Levels& levels, int level) {
@@ -92,7 +94,8 @@ std::optional<int> findLevel(const Levels& levels, const QString& key) {
     return value >= 1 && value <= std::ssize(levels.values) ? std::optional(static_cast<int>(value) - 1) : std::nullopt;
   const auto among = [&](std::span<const double> list, std::size_t first) -> std::optional<int> {
     const auto nearest = std::ranges::min_element(list, {}, [&](double level) { return std::abs(level - value); });
-    if (nearest == list.end() || (unit != "m" && std::abs(*nearest - value) > 1e-5 * std::abs(value))) return std::nullopt;
+    if (nearest == list.end() || (unit != "m" && std::abs(*nearest - value) > 1e-5 * std::abs(value)))
+      return std::nullopt;
     return first + (nearest - list.begin());
   };
   if (unit == text(levels.unit)) return among(levels.values, 0);
@@ -104,7 +107,8 @@ QString levelLabel(const Levels& levels, int level) {
   if (above >= 0) return Words::tr("%1 hPa").arg(levels.pressures[above]);
   const double value = levels.values[level];
   const QString number = Words::tr("Level %1").arg(level + 1);
-  if (levels.unit.empty()) return value == std::round(value) ? number : QString("%1 (%2)").arg(number).arg(value, 0, 'g', 4);
+  if (levels.unit.empty())
+    return value == std::round(value) ? number : QString("%1 (%2)").arg(number).arg(value, 0, 'g', 4);
   if (levels.unit != "m") return QString::number(value, 'g', 6) + " " + text(levels.unit);
   return std::abs(value) < 1000 ? Words::tr("%1, %2 m").arg(number).arg(value, 0, 'f', std::abs(value) < 10 ? 1 : 0)
                                 : Words::tr("%1, %2 km").arg(number).arg(value / 1000, 0, 'f', 1);
@@ -115,7 +119,8 @@ QString sliceLabel(const wire::RunInfo& run, SliceId slice) {
   const QString name = text(run.fields(slice.field).label());
   if (levels.values.empty()) return name;
   const QString level = levelLabel(levels, slice.level);
-  return Words::tr("%1 at %2").arg(name, level.contains(", ") ? level.section(", ", 1) : level.front().toLower() + level.mid(1));
+  return Words::tr("%1 at %2")
+      .arg(name, level.contains(", ") ? level.section(", ", 1) : level.front().toLower() + level.mid(1));
 }
 
 QString quantityLabel(double value, const wire::FieldInfo& field) {
@@ -191,15 +196,39 @@ Selection Selection::of(const ViewOptions& options, const RunModel& model) {
       chosen.northward = find.slice(wind->second, levelKey(levelsOf(run, wind->first), chosen.eastward->level));
     if (!chosen.northward) chosen.eastward.reset();
   }
-  if (find.allows(options.terrain, lacks.terrain)) chosen.terrain = find.slice(standardField(run, "surface_altitude"), {});
+  if (find.allows(options.terrain, lacks.terrain))
+    chosen.terrain = find.slice(standardField(run, "surface_altitude"), {});
   chosen.isMean = find.allows(options.mean, lacks.mean);
   if (const std::optional<int> field = find.field(options.isosurface)) {
-    const QString whyNot = chosen.isMean              ? Words::tr("An isosurface is not drawn over a time mean.")
-                           : hasVolume(model, *field) ? QString()
-                                                      : Words::tr("%1 lacks the levels for an isosurface.").arg(text(run.fields(*field).label()));
+    const QString whyNot =
+        chosen.isMean ? Words::tr("An isosurface is not drawn over a time mean.")
+        : hasVolume(model, *field)
+            ? QString()
+            : Words::tr("%1 lacks the levels for an isosurface.").arg(text(run.fields(*field).label()));
     if (find.allows(true, whyNot)) chosen.volume = field;
   }
   return chosen;
+}
+
+void dropWhatIsLacking(ViewOptions& options, const RunModel& model) {
+  const wire::RunInfo& run = model.recording().run();
+  const auto keepIfHad = [&](std::optional<int> field, QString& level) {
+    if (!field || !run.fields(*field).has_levels()) return;
+    const std::optional<int> found = findLevel(profiler::levelsOf(run, *field), level);
+    if (!found || !canGive(model, {*field, *found})) level.clear();
+  };
+  if (!findField(run, options.variable)) options.variable.clear();
+  const std::optional<int> contours = findField(run, options.contours);
+  if (!contours || !canGive(model, sliceNear(model, *contours, {}))) options.contours.clear();
+  if (const auto field = findField(run, options.isosurface); !field || !hasVolume(model, *field))
+    options.isosurface.clear();
+  keepIfHad(findField(run, options.variable), options.level);
+  keepIfHad(contours, options.contourLevel);
+  if (const auto wind = windFields(run)) keepIfHad(wind->first, options.windLevel);
+  const Lacks lacks = Lacks::of(model);
+  if (!lacks.wind.isEmpty()) options.arrows = options.streamlines = false;
+  if (!lacks.terrain.isEmpty()) options.terrain = false;
+  if (!lacks.mean.isEmpty()) options.mean = false;
 }
 
 std::vector<SliceId> Selection::slices() const {

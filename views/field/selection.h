@@ -60,6 +60,9 @@ struct Selection {
   std::vector<profiler::SliceId> slices() const;
 };
 
+/// Switches off whatever the options ask for that the run cannot give.
+void dropWhatIsLacking(ViewOptions& options, const RunModel& model);
+
 /// The eastward and northward wind, if the run has both.
 std::optional<std::pair<int, int>> windFields(const wire::RunInfo& run);
 
