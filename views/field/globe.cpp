@@ -65,7 +65,7 @@ void Globe::show(const Scene& scene, const Viewpoint& viewpoint) {
   viewpoint_ = viewpoint;
   sheet_.reset();
   isDrawn_ = false;
-  if (isDrawnByCpu_) moving_.start();
+  if (isDrawnByCpu_ && scene.hasHardEdges()) moving_.start();
   update();
   captions_->update();
 }
@@ -98,7 +98,7 @@ void Globe::initializeGL() {
 void Globe::resizeGL(int, int) { captions_->resize(size()); }
 
 void Globe::paintGL() {
-  const int multisamples = !isSmooth() ? 0 : isDrawnByCpu_ ? 4 : 8;
+  const int multisamples = !scene_.hasHardEdges() || !isSmooth() ? 0 : isDrawnByCpu_ ? 4 : 8;
   renderer_->draw(sheet(), devicePixelRatioF(), {{}, size() * devicePixelRatioF()}, multisamples);
   isDrawn_ = true;
 }
@@ -116,7 +116,7 @@ QImage Globe::drawTile(const Sheet& sheet, double density, QRect tile) {
   makeCurrent();
   QOpenGLFramebufferObject target(tile.size());
   target.bind();
-  renderer_->draw(sheet, density, tile, 4);
+  renderer_->draw(sheet, density, tile, sheet.scene.hasHardEdges() ? 4 : 0);
   return target.toImage();
 }
 
@@ -161,7 +161,8 @@ void Globe::mouseMoveEvent(QMouseEvent* event) {
   pointer_ = at;
   if (drag_ == Drag::Turn) emit moved(projection().dragged(by));
   if (drag_ == Drag::Tilt) tilt(-0.4 * by.y);
-  if (const auto place = projection().pointAt(at); place && drag_ == Drag::Section) marking_ = {marking_.front(), *place};
+  if (const auto place = projection().pointAt(at); place && drag_ == Drag::Section)
+    marking_ = {marking_.front(), *place};
   emit hovered();
   captions_->update();
 }

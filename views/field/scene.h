@@ -81,6 +81,9 @@ struct Scene {
   std::vector<Vector3> places;
   QStringList legend;    ///< What the overlays are.
   QStringList warnings;  ///< What is lacking, or still awaited.
+
+  /// Then it needs multisampling. The shaders smooth lines and bands themselves.
+  bool hasHardEdges() const { return isFlat || isosurface || (colours.surface && !colours.surface->isClosed); }
 };
 
 }  // namespace isobar::views
