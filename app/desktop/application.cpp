@@ -1,5 +1,7 @@
 #include "app/desktop/application.h"
 
+#include <malloc.h>
+
 #include <QSettings>
 #include <clocale>
 
@@ -9,6 +11,9 @@
 namespace isobar::app {
 
 std::unique_ptr<QApplication> makeApplication(int& argc, char** argv) {
+  // Each frame takes and frees several megabytes. Kept in the heap, they cost no page faults the next time.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   views::Globe::chooseSurfaceFormat();
   QCoreApplication::setOrganizationName("isobar");
   QCoreApplication::setApplicationName("isobar-ui");

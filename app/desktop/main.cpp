@@ -12,6 +12,7 @@
 #include "engine/core/exit_code.h"
 #include "engine/core/output_file.h"
 #include "profiler/capture/field_axes.h"
+#include "views/field/field_panel.h"
 #include "views/model/labels.h"
 #include "views/style/theme.h"
 
@@ -166,6 +167,8 @@ void takePicture(MainWindow& window, bool isReached, engine::OutputFile& picture
     if (!window.model().recording().hasRun()) throw InputError(sentence);
     throw engine::RunError(sentence);
   }
+  const QStringList unmet = window.findChild<views::FieldPanel*>()->unmetRequests();
+  if (!unmet.isEmpty()) throw InputError(unmet.front().toStdString());
   QBuffer png;
   window.grab().save(&png, "PNG");
   picture.write(png.data().toStdString());

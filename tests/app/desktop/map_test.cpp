@@ -56,7 +56,7 @@ class Map : public Window {
         slice.mutable_frame()->add_values(static_cast<float>(heat(profiler::pointOf(points, i), step)));
       recording.apply(std::move(slice));
     }
-    const_cast<views::RunModel&>(window->model()).showFile(std::move(recording));
+    window->model().showFile(std::move(recording));
     AWAIT(panel().isSettled());
   }
 
@@ -296,6 +296,13 @@ TEST_F(Map, AVideoHasEachTimeInOrderAndAFailedOneLeavesNoFile) {
       EXPECT_GT(static_cast<unsigned char>(middles[frame]), static_cast<unsigned char>(middles[frame - 1]) + 8);
   }
   AWAIT(label("moment") == "Day 4, 00:00");
+}
+
+TEST_F(Map, AScreenshotOfWhatTheRunLacksIsRefused) {
+  const Outcome outcome = runShell(folder, "isobar-ui --set nxp=4 --steps 1 --view contours=fog --screenshot a.png");
+  EXPECT_EQ(outcome.exitCode, 2);
+  EXPECT_THAT(outcome.errors, HasSubstr("There is no variable 'fog'."));
+  EXPECT_FALSE(exists(folder / "a.png"));
 }
 
 }  // namespace
