@@ -150,16 +150,18 @@ TEST_F(Map, EveryMeshHasTheRightColoursInTheRightPlacesOnEveryMap) {
 TEST_F(Map, HoverReadsAValueAClickPicksAPlaceAndADragPicksTwo) {
   showHeat(hexagons(12));
   view({{"projection", "flat"}});
-  const auto hover = [&](double latitude, double longitude) {
+  // It is repeated, for the display's own pointer may enter the window and take the hover away.
+  const auto readoutAt = [&](double latitude, double longitude) {
+    QTest::mouseMove(window->windowHandle(), map().mapTo(window.get(), pixelAt(0, 150)));
     QTest::mouseMove(window->windowHandle(), map().mapTo(window.get(), pixelAt(latitude, longitude)));
+    map().grab();
+    return map().accessibleDescription();
   };
-  hover(30, 200);
-  AWAIT(map().accessibleDescription().contains(" K at "));
+  AWAIT(readoutAt(30, 200).contains(" K at "));
   EXPECT_NEAR(map().accessibleDescription().section(' ', 0, 0).toDouble(), heat(pointAt(30, 200)), 0.3);
   EXPECT_THAT(map().accessibleDescription().toStdString(),
               testing::ContainsRegex("(29|30)...?.?N 1(59|60)...?.?W, cell"));
-  hover(-10, 80);
-  AWAIT(map().accessibleDescription().startsWith("no data at"));
+  AWAIT(readoutAt(-10, 80).startsWith("no data at"));
 
   const std::vector<wire::Place>& places = window->model().places();
   QTest::mouseClick(&map(), Qt::LeftButton, {}, pixelAt(45, 170));
