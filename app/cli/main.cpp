@@ -9,7 +9,7 @@
 #include "app/worker/supervisor.h"
 #include "engine/core/error.h"
 #include "engine/core/exit_code.h"
-#include "engine/fields/words.h"
+#include "engine/core/suffix.h"
 #include "engine/registry.h"
 
 namespace isobar::app {
@@ -30,8 +30,7 @@ class CommandLine {
  public:
   /// `isobar run FILE.toml` and `isobar tune FILE.toml` stand for the file's workload, with its settings as defaults.
   explicit CommandLine(std::vector<std::string> words) : words_(std::move(words)) {
-    if (words_.size() > 1 && (words_[0] == "run" || words_[0] == "tune")
-        && engine::folded(words_[1]).ends_with(".toml")) {
+    if (words_.size() > 1 && (words_[0] == "run" || words_[0] == "tune") && engine::namesToml(words_[1])) {
       experiment_ = loadExperiment(words_[1]);
       words_[1] = experiment_->workload;
     }

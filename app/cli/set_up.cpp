@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
+#include "engine/core/suffix.h"
 #include "engine/core/text.h"
 #include "engine/core/user_files.h"
 #include "engine/fields/checkpoint.h"
@@ -33,7 +34,7 @@ bool hasFileText(const std::vector<Parameter>& parameters, const engine::Setting
 std::string contradiction(const Parameter& parameter, const std::string& given, const engine::Settings::Values& saved) {
   const auto found = saved.find(parameter.name);
   if (found == saved.end()) return given.empty() ? "" : "no " + parameter.name;
-  if (parameter.takesToml && given.ends_with(".toml")) {
+  if (parameter.takesToml && engine::namesToml(given)) {
     const std::string text = engine::readFile(given);
     const bool isSame = std::ranges::any_of(saved, [&](const auto& setting) { return setting.second == text; });
     return isSame ? "" : fmt::format("another {} than {}", parameter.name, given);

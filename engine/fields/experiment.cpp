@@ -1,4 +1,5 @@
 #include "engine/fields/experiment.h"
+#include "engine/core/suffix.h"
 
 #include <fmt/format.h>
 
@@ -21,7 +22,7 @@ std::string settingOf(const Entry& entry, const std::string& workload, const std
   std::vector<std::string> lines;
   for (const Entry& item : entry.items()) {
     const std::string text = item.numberOrText();
-    const bool isPath = workload == "fields" || (text.ends_with(".toml") && text.find('\n') == std::string::npos);
+    const bool isPath = workload == "fields" || (namesToml(text) && text.find('\n') == std::string::npos);
     if (!isPath) {
       lines.push_back(text);
       continue;

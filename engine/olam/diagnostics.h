@@ -8,12 +8,23 @@
 
 namespace isobar::engine::olam {
 
+inline constexpr double kLapseRate = 0.0065;  ///< The standard one [K/m].
+
 /// The surface pressure, carried on down through air of the standard lapse rate [Pa].
 template <class Real>
 ISOBAR_HD Real seaLevelPressure(const StageView<Real>& stage, const Surface<Real>& surface, int cell) {
-  constexpr Real kLapseRate = 0.0065;
-  const Real warmer = kLapseRate * stage.mesh.groundHeights[cell] / surface.virtualTemperature;
-  return surface.pressure * std::exp(stage.gravity / (stage.gasConstant * kLapseRate) * std::log1p(warmer));
+  const Real warmer = Real(kLapseRate) * stage.mesh.groundHeights[cell] / surface.virtualTemperature;
+  return surface.pressure * std::exp(stage.gravity / (stage.gasConstant * Real(kLapseRate)) * std::log1p(warmer));
+}
+
+/// The lowest open level's, carried to the ground at the standard lapse rate.
+template <class P, class Real>
+ISOBAR_HD Real surfaceTemperature(const StageView<Real>& stage, int cell) {
+  const int floor = stage.mesh.cellFloors[cell];
+  const Levels<P> at{floor - floor % P::kSize, stage.mesh.stride};
+  const P height = at(stage.mesh.profiles, kHeight) - stage.mesh.groundHeights[cell];
+  return laneOf(temperature(stage, at, cell, fullPressure(stage, at, cell)) + Real(kLapseRate) * height,
+                floor - at.first);
 }
 
 /// The mean over the cell's corners [1/s].
@@ -87,6 +98,8 @@ ISOBAR_HD P fieldOnCell(const StageView<Real>& stage, Levels<P> at, int cell, Fi
       return Real(1e5) * vorticityOnCell(stage, at, cell);
     case Field::Divergence:
       return Real(1e5) * windDivergence(stage, at, cell);
+    case Field::SurfaceTemperature:
+      return surfaceTemperature<P>(stage, cell);
     case Field::Height:
       return at(mesh.profiles, kHeight);
     case Field::Terrain:

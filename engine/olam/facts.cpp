@@ -11,7 +11,7 @@
 namespace isobar::engine::olam {
 namespace {
 
-enum class Needs { Nothing, Air, Moisture, Terrain, ShallowWater };
+enum class Needs { Nothing, Air, Moisture, Terrain, AirOverTerrain, ShallowWater };
 
 struct Row {
   Field field;
@@ -28,6 +28,8 @@ struct Row {
 constexpr Row kRows[] = {
     {Field::SurfaceHeight, Needs::ShallowWater, "surface_height", "Surface height", "m", ""},
     {Field::Depth, Needs::ShallowWater, "depth", "Depth", "m", ""},
+    // Over terrain the lowest level is mostly under the ground, so this is shown first.
+    {Field::SurfaceTemperature, Needs::AirOverTerrain, "surface_temperature", "Temperature at the ground", "K", ""},
     {Field::Temperature, Needs::Air, "temperature", "Temperature", "K", "air_temperature"},
     {Field::SurfacePressure, Needs::Air, "surface_pressure", "Surface pressure", "hPa", "surface_air_pressure", 5,
      1000},
@@ -57,8 +59,9 @@ constexpr std::array kDynamicNames{"density", "heat", "vertical_momentum", "norm
 
 bool isMet(Needs needs, const Case& setup) {
   return needs == Needs::Nothing || (needs == Needs::Air && !setup.isShallowWater())
-         || (needs == Needs::Moisture && setup.has(kHumidity)) || (needs == Needs::Terrain && setup.hasTerrain())
-         || (needs == Needs::ShallowWater && setup.isShallowWater());
+         || (needs == Needs::Moisture && setup.has(kHumidity))
+         || (needs == Needs::AirOverTerrain && setup.features().isShaved)
+         || (needs == Needs::Terrain && setup.hasTerrain()) || (needs == Needs::ShallowWater && setup.isShallowWater());
 }
 
 std::vector<StateArray> stateArrays(const Case& setup, const Resolution& resolution, const Mesh& mesh, int realBytes) {

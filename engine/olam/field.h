@@ -21,6 +21,7 @@ enum class Field : int {
   Tracer,
   SurfacePressure,  // From here on they have no levels.
   SeaLevelPressure,
+  SurfaceTemperature,
   Terrain,
   FallenRain,
   RainRate,

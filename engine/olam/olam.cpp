@@ -1,4 +1,5 @@
 #include "engine/olam/olam.h"
+#include "engine/core/suffix.h"
 
 #include <fmt/core.h>
 
@@ -82,7 +83,7 @@ std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
   if (!options.setup.isShallowWater() && options.levels < kFewestLevels)
     throw InputError(fmt::format("The setting levels must be a whole number from {} to {}, not '{}'.", kFewestLevels,
                                  kMaxLevels, options.levels));
-  if (settings.text("case").ends_with(".toml")) {
+  if (namesToml(settings.text("case"))) {
     options.settings["case"] = std::filesystem::path(settings.text("case")).filename();
     options.settings["case_text"] = options.setup.text;
   }

@@ -1,4 +1,5 @@
 #include "engine/workload/settings.h"
+#include "engine/core/suffix.h"
 
 #include <fmt/format.h>
 
@@ -19,7 +20,7 @@ void checkValue(const Parameter& parameter, const std::string& value) {
     return InputError(fmt::format("The setting {} must be {} from {} to {}, not '{}'.", parameter.name, what,
                                   parameter.minimum, parameter.maximum, value));
   };
-  if (parameter.takesToml && value.ends_with(".toml")) return;
+  if (parameter.takesToml && namesToml(value)) return;
   if (parameter.kind == Parameter::Kind::Choice && std::ranges::count(parameter.choices, value) == 0) {
     throw InputError(fmt::format("There is no {} '{}'; choose one of {}{}.", parameter.name, value,
                                  fmt::join(parameter.choices, ", "), parameter.takesToml ? ", or a .toml file" : ""));

@@ -53,6 +53,13 @@ TEST_P(Terrain, DisplacesItsOwnVolumeOfAir) {
   EXPECT_NEAR(mass("2000 * (1 + sin(lat))") / mass("0"), (1 - std::exp(-x)) / x, 0.004);
 }
 
+TEST_P(Terrain, TheGroundHasTheTemperatureOfItsHeight) {
+  ModelRun<float> run(device(), {loadCase("resting-mountain"), 12});
+  const std::vector<float> ground = run.field("terrain");
+  const std::vector<float> kelvin = run.field("surface_temperature");
+  for (std::size_t cell = 0; cell < run.cells(); ++cell) ASSERT_NEAR(kelvin[cell], 300 - 0.0065 * ground[cell], 1e-3);
+}
+
 TEST_P(Terrain, AirAtRestOverAMountainStaysAtRest) {
   ModelRun<double> run(device(), {loadCase("resting-mountain"), 16});
   EXPECT_GT(tests::rangeOf(run.field("terrain")).second, 1500);

@@ -83,9 +83,10 @@ void applyTheme(bool dark) {
 }
 
 QColor kernelColour(const profiler::Recording& recording, const std::string& name) {
-  // Paul Tol's "light" scheme, with a violet in place of its grey.
-  constexpr std::array<QRgb, 9> kColours{0x99ddff, 0xffaabb, 0xbbcc33, 0xb79be0, 0xaaaa00,
-                                         0x44bb99, 0xeedd88, 0x77aadd, 0xee8866};
+  // Paul Tol's "light" scheme, with a violet in place of its grey; then stronger colours, for the physics.
+  constexpr std::array<QRgb, 16> kColours{0x99ddff, 0xffaabb, 0xbbcc33, 0xb79be0, 0xaaaa00, 0x44bb99,
+                                          0xeedd88, 0x77aadd, 0xee8866, 0xd9b38c, 0x33ccee, 0xccf2e6,
+                                          0xe6e6ff, 0xe07fd0, 0xffb833, 0x7fd67f};
   const wire::KernelInfo* kernel = recording.kernel(name);
   return kernel ? kColours[(kernel - recording.kernels().data()) % kColours.size()] : 0xb4bac4;
 }
