@@ -6,6 +6,7 @@
 #include <QPixmapCache>
 
 #include "profiler/inspect/interpolator.h"
+#include "views/field/selection.h"
 
 namespace isobar::views {
 namespace {
@@ -115,7 +116,7 @@ void paintPlaces(QPainter& painter, const Sheet& sheet, Labeller& labeller) {
 
 QRectF paintReferenceArrow(QPainter& painter, QRectF view, const Scene& scene, const QPalette& palette) {
   const int spaces = qCeil((kReferenceArrowPixels + 6) / QFontMetricsF(painter.font()).horizontalAdvance(' '));
-  const QString speed = (QString::number(scene.referenceSpeed) + " " + scene.eastward.unit).trimmed();
+  const QString speed = quantityLabel(scene.referenceSpeed, scene.eastward.unit);
   const QRectF plate = paintPlate(painter, view, Qt::AlignRight | Qt::AlignBottom, {QString(spaces, ' ') + speed},
                                   palette.color(QPalette::Text), palette);
   Lines arrow;
@@ -184,8 +185,7 @@ QStringList readoutAt(const Sheet& sheet, Vector3 point) {
                                   [&](std::uint32_t item) { return layer.values[item]; });
   };
   const auto withUnit = [](double value, const Layer& layer, int digits) {
-    return std::isfinite(value) ? (QString::number(value, 'g', digits) + " " + layer.unit).trimmed()
-                                : Words::tr("no data");
+    return std::isfinite(value) ? quantityLabel(value, layer.unit, digits) : Words::tr("no data");
   };
   const auto digitsOf = [](double value) { return std::abs(value) < 1e5 ? 5 : 7; };
   const double value = valueOf(scene.colours);

@@ -237,8 +237,8 @@ void SceneFeed::addContours() {
   scene_.contours.surface = parts_->smoothSurface(field.is_on_corners());
   scene_.contourInterval = options_.contourInterval.value_or(niceCeiling((scale.high - scale.low) / 24));
   scene_.omitsZeroContour = field.is_signed() ? field.centre() == 0 : scale.low == 0;
-  scene_.legend
-      << tr("%1, contours every %2").arg(sliceLabel(run, slice), quantityLabel(scene_.contourInterval, field));
+  scene_.legend << tr("%1, contours every %2")
+                       .arg(sliceLabel(run, slice), quantityLabel(scene_.contourInterval, scene_.contours.unit));
 }
 
 void SceneFeed::addWind() {
@@ -278,7 +278,7 @@ void SceneFeed::addIsosurface() {
   scene_.volumeValues = made.values;
   scene_.exaggeration = options_.exaggeration.value_or(niceCeiling(0.2 * width / top));
   scene_.lift = std::min(scene_.exaggeration * top, 4.0);
-  scene_.legend << tr("%1, isosurface at %2").arg(text(field.label()), quantityLabel(made.value, field));
+  scene_.legend << tr("%1, isosurface at %2").arg(text(field.label()), quantityLabel(made.value, text(field.unit())));
   if (const std::optional<double> metres = isosurface_->topHeight()) {
     const double every = niceCeiling(*metres / 45);
     scene_.isoRuling = every / *metres;

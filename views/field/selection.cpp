@@ -37,6 +37,7 @@ bool canGiveAny(const RunModel& model, int field) { return canGive(model, sliceN
 struct Finder {
   const RunModel& model;
   QStringList& unmet;
+  QString usualLevel;
   const wire::RunInfo& run = model.recording().run();
 
   bool allows(bool isWanted, const QString& whyNot) const {
@@ -55,9 +56,7 @@ struct Finder {
     if (!field) return std::nullopt;
     const Levels levels = levelsOf(run, *field);
     const std::optional<int> own = findLevel(levels, level);
-    const SliceId colours = model.slice();
-    const SliceId found =
-        own ? SliceId{*field, *own} : sliceNear(model, *field, levelKey(levelsOf(run, colours.field), colours.level));
+    const SliceId found = own ? SliceId{*field, *own} : sliceNear(model, *field, usualLevel);
     if (!own && !level.isEmpty() && !levels.values.empty()) {
       unmet << Words::tr("%1 has no level '%2'.").arg(text(run.fields(*field).label()), level);
     } else if (!canGive(model, found)) {
@@ -123,8 +122,9 @@ QString sliceLabel(const wire::RunInfo& run, SliceId slice) {
       .arg(name, level.contains(", ") ? level.section(", ", 1) : level.front().toLower() + level.mid(1));
 }
 
-QString quantityLabel(double value, const wire::FieldInfo& field) {
-  return (QString::number(value, 'g', 6) + " " + text(field.unit())).trimmed();
+QString quantityLabel(double value, const QString& unit, int digits) {
+  const QString number = QString::number(value, 'g', digits);
+  return unit.isEmpty() || unit == "1" ? number : number + (unit.front().isDigit() ? " × " : " ") + unit;
 }
 
 bool canGive(const RunModel& model, SliceId slice) {
@@ -186,7 +186,8 @@ Selection Selection::of(const ViewOptions& options, const RunModel& model) {
   Selection chosen;
   if (shown.field >= run.fields_size() || run.fields(shown.field).shape() != wire::FieldInfo::SPHERE) return chosen;
   chosen.colours = shown;
-  const Finder find{model, chosen.unmet};
+  const QString shownLevel = levelKey(levelsOf(run, shown.field), shown.level);
+  const Finder find{model, chosen.unmet, shownLevel.isEmpty() ? options.level : shownLevel};
   const Lacks lacks = Lacks::of(model);
   find.slice(find.field(options.variable).value_or(shown.field), options.level);
   chosen.contours = find.slice(find.field(options.contours), options.contourLevel);

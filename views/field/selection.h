@@ -22,8 +22,8 @@ std::optional<int> findLevel(const profiler::Levels& levels, const QString& key)
 QString levelLabel(const profiler::Levels& levels, int level);
 /// "Temperature, 500 hPa"
 QString sliceLabel(const wire::RunInfo& run, profiler::SliceId slice);
-/// "12.5 m/s"
-QString quantityLabel(double value, const wire::FieldInfo& field);
+/// "12.5 m/s", or "2 × 10⁻⁵/s".
+QString quantityLabel(double value, const QString& unit, int digits = 6);
 
 /// A live run can give any slice; a recording has only those that were kept.
 bool canGive(const RunModel& model, profiler::SliceId slice);
