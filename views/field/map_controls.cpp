@@ -60,8 +60,11 @@ QToolButton* MapControls::makeDropButton(const char* name, const QString& meanin
     const QRect room = screen()->availableGeometry();
     const QRect under(button->mapToGlobal(QPoint()), button->size());
     const int beside = mapToGlobal(QPoint()).x() - panel->width();
-    const int x = beside >= room.left() ? beside : std::max(room.left(), under.right() - panel->width());
-    panel->move(x, button == coloursButton_ ? under.bottom() - panel->height() : under.bottom() + 4);
+    const int after = mapToGlobal(rect().topRight()).x();
+    const int x = beside >= room.left()                    ? beside
+                  : after + panel->width() <= room.right() ? after
+                                                           : std::max(room.left(), under.right() - panel->width());
+    panel->move(x, button == coloursButton_ ? under.top() - panel->height() : under.bottom() + 4);
     panel->show();
   });
   return button;

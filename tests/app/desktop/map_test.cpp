@@ -289,7 +289,7 @@ TEST_F(Map, AVideoHasEachTimeInOrderAndAFailedOneLeavesNoFile) {
   qputenv("PATH", path);
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 
-  for (const std::string name : {"-a b;c.mp4", "a.gif"}) {
+  for (const std::string name : {"-a b;c.mp4", "a.gif", "a.webm"}) {
     ASSERT_EQ(exportTo("exportVideo", name, {321, 240}), "");
     const std::string middles =
         runShell(folder, "ffmpeg -i 'file:" + name + "' -vf crop=8:8,scale=1:1 -pix_fmt gray -f rawvideo -").output;

@@ -13,8 +13,11 @@ QStringList encodingFor(const QString& path) {
   // Players want even sides and this pixel format, and assume these colours at these sizes.
   const QStringList common{"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
                            "-colorspace", "bt709"};
-  return common + (path.endsWith(".webm") ? QStringList{"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-f", "webm"}
-                                          : QStringList{"-c:v", "libx264", "-crf", "17", "-movflags", "+faststart", "-f", "mp4"});
+  return common
+         + (path.endsWith(".webm")
+                ? QStringList{"-c:v", "libvpx-vp9", "-crf", "24", "-b:v", "0", "-cpu-used", "5", "-row-mt", "1", "-f",
+                              "webm"}
+                : QStringList{"-c:v", "libx264", "-crf", "17", "-movflags", "+faststart", "-f", "mp4"});
 }
 
 }  // namespace
@@ -43,15 +46,20 @@ Video::Video(RunModel& model, SceneFeed& feed, Globe& globe, Plan plan)
       stepBefore_(model.shownStep()),
       rehearsed_(profiler::isReadFromFiles(model.recording().run()) ? plan_.steps.size() : 0) {
   connect(&ffmpeg_, &QProcess::finished, this, &Video::finish);
-  connect(&ffmpeg_, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
-    if (error == QProcess::FailedToStart) end(tr("A video needs ffmpeg, which could not be started; install it and try again."));
-  }, Qt::QueuedConnection);
+  connect(
+      &ffmpeg_, &QProcess::errorOccurred, this,
+      [this](QProcess::ProcessError error) {
+        if (error == QProcess::FailedToStart)
+          end(tr("A video needs ffmpeg, which could not be started; install it and try again."));
+      },
+      Qt::QueuedConnection);
   connect(&pulse_, &QTimer::timeout, this, &Video::advance);
   pulse_.start(2);
-  ffmpeg_.start("ffmpeg", QStringList{"-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb32", "-video_size",
-                          QString("%1x%2").arg(plan_.pixels.width()).arg(plan_.pixels.height()), "-framerate",
-                          QString::number(plan_.framesPerSecond), "-i", "pipe:0"}
-                          + encodingFor(plan_.path) + QStringList{"file:" + text(file_.temporaryPath())});
+  ffmpeg_.start("ffmpeg",
+                QStringList{"-loglevel", "error", "-y", "-f", "rawvideo", "-pixel_format", "rgb32", "-video_size",
+                            QString("%1x%2").arg(plan_.pixels.width()).arg(plan_.pixels.height()), "-framerate",
+                            QString::number(plan_.framesPerSecond), "-i", "pipe:0"}
+                    + encodingFor(plan_.path) + QStringList{"file:" + text(file_.temporaryPath())});
 }
 
 Video::~Video() {
@@ -74,7 +82,8 @@ void Video::advance() {
     if (!model_.hasPick() || model_.shownStep() != step) return model_.pickStep(step);
     if (!feed_.isSettled()) return;
     if (!feed_.scene().colours || feed_.scene().step != step)
-      return end(tr("The video was given up, because there is no frame at %1.").arg(momentLabel(model_.recording().run(), step)));
+      return end(tr("The video was given up, because there is no frame at %1.")
+                     .arg(momentLabel(model_.recording().run(), step)));
   }
   if (done_ >= rehearsed_) {
     feed_.holdRanges(true);
@@ -93,7 +102,8 @@ void Video::advance() {
 void Video::finish(int exitCode, QProcess::ExitStatus status) {
   const QString said = QString::fromUtf8(ffmpeg_.readAllStandardError()).trimmed().section('\n', 0, 0);
   if (pulse_.isActive() || status != QProcess::NormalExit || exitCode != 0 || !said.isEmpty())
-    return end(said.isEmpty() ? tr("ffmpeg stopped before the video was complete.") : tr("ffmpeg failed: %1").arg(said));
+    return end(said.isEmpty() ? tr("ffmpeg stopped before the video was complete.")
+                              : tr("ffmpeg failed: %1").arg(said));
   try {
     file_.publish();
     end({});

@@ -38,7 +38,9 @@ class StreamTracer {
   }
 
  private:
-  int squareOf(Pixel at) const { return static_cast<int>(at.y / kSquare) * columns_ + static_cast<int>(at.x / kSquare); }
+  int squareOf(Pixel at) const {
+    return static_cast<int>(at.y / kSquare) * columns_ + static_cast<int>(at.x / kSquare);
+  }
 
   void take(int square) {
     isTaken_[square] = true;
@@ -116,7 +118,7 @@ Lines arrowsOf(const Raster<Pixel>& wind, double referenceSpeed) {
   for (int row = rowStride / 2; row < wind.rows; row += rowStride) {
     for (int column = row / rowStride % 2 * stride / 2; column < wind.columns; column += stride) {
       const Pixel length = wind.at(column, row) * (kReferenceArrowPixels / referenceSpeed);
-      if (length.length() >= 1.5) addArrow(lines, wind.pixel(column, row), length);
+      if (length.length() >= 2.5) addArrow(lines, wind.pixel(column, row), length);
     }
   }
   return lines;
