@@ -40,6 +40,7 @@ void SceneFeed::beginMesh() {
   shown_.reset();
   terrain_.clear();
   scales_.clear();
+  intervals_.clear();
   hasFailed_ = wantsInterpolator_ = false;
 }
 
@@ -235,7 +236,11 @@ void SceneFeed::addContours() {
   const wire::FieldInfo& field = run.fields(slice.field);
   const ColourScale scale = steadyScale(slice);
   scene_.contours.surface = parts_->smoothSurface(field.is_on_corners());
-  scene_.contourInterval = options_.contourInterval.value_or(niceCeiling((scale.high - scale.low) / 24));
+  // It follows the values themselves, without the room that a widened colour range has to spare.
+  const Extremes values = extremesOf(slice);
+  const double span = std::max(values.most - values.least, (scale.high - scale.low) / 5);
+  if (!areRangesHeld_ || !intervals_.contains(slice)) intervals_[slice] = niceCeiling(span / 24);
+  scene_.contourInterval = options_.contourInterval.value_or(intervals_[slice]);
   scene_.omitsZeroContour = field.is_signed() ? field.centre() == 0 : scale.low == 0;
   scene_.legend << tr("%1, contours every %2")
                        .arg(sliceLabel(run, slice), quantityLabel(scene_.contourInterval, scene_.contours.unit));
@@ -254,7 +259,8 @@ void SceneFeed::addWind() {
   const ColourScale north = steadyScale(*shown_->chosen.northward);
   scene_.referenceSpeed = niceCeiling(0.4 * std::max({-east.low, east.high, -north.low, north.high}));
   const wire::RunInfo& run = model_.recording().run();
-  scene_.legend << tr("Wind") + sliceLabel(run, slice).mid(text(run.fields(slice.field).label()).size());
+  const QString level = sliceLabel(run, slice).mid(text(run.fields(slice.field).label()).size());
+  if (!level.isEmpty()) scene_.legend << tr("Wind") + level;
 }
 
 void SceneFeed::addTerrain(SliceId slice) {

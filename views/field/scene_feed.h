@@ -72,6 +72,7 @@ class SceneFeed final : public QObject {
   std::shared_ptr<IsosurfaceFeed> isosurface_;
   Frames terrain_;
   std::map<profiler::SliceId, ColourScale> scales_;
+  std::map<profiler::SliceId, double> intervals_;
   QStringList unmet_;
   std::int64_t wantedStep_ = 0;
   bool isWaiting_ = true;
