@@ -115,6 +115,8 @@ QComboBox* OptionControls::levelBox(const char* name, const QString& meaning, QS
       items.push_back({levelLabel(levels, level), levelKey(levels, level), canGive(model_, {index, level})});
     const std::optional<int> shown = isColours ? model_.slice().level : findLevel(levels, options_.*option);
     fill(*box, items, shown ? levelKey(levels, *shown) : QString(), tr("It was not recorded."));
+    // The unit comes last, and must not be cut off.
+    if (isColours && !items.empty()) box->setMinimumWidth(std::min(box->view()->sizeHintForColumn(0), 140) + 24);
     isColours ? box->setVisible(!levels.values.empty()) : box->setEnabled(!levels.values.empty());
   });
   return box;
