@@ -10,7 +10,8 @@ void TimeMeans::want(const std::vector<profiler::SliceId>& slices, double skip) 
   const auto firstStep = static_cast<std::int64_t>(skip * static_cast<double>(lastStep_));
   std::erase_if(means_, [&](const auto& entry) {
     const wire::Query& asked = entry.second.answer.query();
-    if (std::ranges::count(slices, entry.first) > 0 && asked.first_step() == firstStep && asked.last_step() == lastStep_)
+    if (std::ranges::count(slices, entry.first) > 0 && asked.first_step() == firstStep
+        && asked.last_step() == lastStep_)
       return false;
     wire::Query withdrawal;
     withdrawal.set_asker(asked.asker());
@@ -67,7 +68,8 @@ QString TimeMeans::describe(profiler::SliceId slice) const {
   const wire::Answer& answer = means_.at(slice).answer;
   const wire::RunInfo& run = model_.recording().run();
   return RunModel::tr("Mean of %1 times, %2 to %3")
-      .arg(QString::number(answer.samples()), momentLabel(run, answer.first_step()), momentLabel(run, answer.last_step()));
+      .arg(QString::number(answer.samples()), momentLabel(run, answer.first_step()),
+           momentLabel(run, answer.last_step()));
 }
 
 }  // namespace isobar::views

@@ -38,13 +38,15 @@ Picture::Picture(Globe& globe, SheetMaker& maker, QSize pixels, const QPalette& 
       density_(densityFor(pixels)),
       image_(pixels, QImage::Format_RGB32),
       map_(QRect({}, pixels).adjusted(0, qRound(kHeading * density_), 0, -qRound(kFooting * density_))),
-      sheet_(maker.layOut(globe.scene(),
-                          {globe.projection().viewpoint(), map_.width() / density_, map_.height() / density_, globe.scene().lift},
-                          density_, palette.color(QPalette::Base))) {
+      sheet_(maker.layOut(
+          globe.scene(),
+          {globe.projection().viewpoint(), map_.width() / density_, map_.height() / density_, globe.scene().lift},
+          density_, palette.color(QPalette::Base))) {
   if (image_.isNull()) throw engine::InputError("There is not enough memory for a picture of that size.");
   image_.fill(sheet_.background);
   for (int y = 0; y < map_.height(); y += kTileSide) {
-    for (int x = 0; x < map_.width(); x += kTileSide) tiles_.push_back(QRect(x, y, kTileSide, kTileSide) & QRect({}, map_.size()));
+    for (int x = 0; x < map_.width(); x += kTileSide)
+      tiles_.push_back(QRect(x, y, kTileSide, kTileSide) & QRect({}, map_.size()));
   }
 }
 
@@ -61,7 +63,8 @@ void Picture::paintWords() {
   QPainter painter(&image_);
   painter.scale(density_, density_);
   const auto write = [&](QRectF line, const QString& words) {
-    painter.drawText(line, Qt::AlignVCenter, painter.fontMetrics().elidedText(words, Qt::ElideRight, qRound(line.width())));
+    painter.drawText(line, Qt::AlignVCenter,
+                     painter.fontMetrics().elidedText(words, Qt::ElideRight, qRound(line.width())));
   };
   QRectF line(kMargin, 6, size.width() - 2 * kMargin, 24);
   QRectF moment;
@@ -75,7 +78,8 @@ void Picture::paintWords() {
   write(line.translated(0, 20), scene.source);
 
   const double barWidth = std::min(size.width(), 760.0);
-  paintColourBar(painter, {(size.width() - barWidth) / 2, size.height() - kFooting + 4, barWidth, kFooting}, scene.key, palette_);
+  paintColourBar(painter, {(size.width() - barWidth) / 2, size.height() - kFooting + 4, barWidth, kFooting}, scene.key,
+                 palette_);
   painter.translate(0, map_.top() / density_);
   painter.setClipRect(QRectF(0, 0, sheet_.projection.width(), sheet_.projection.height()));
   paintAnnotations(painter, sheet_, palette_);

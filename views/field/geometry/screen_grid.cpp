@@ -28,7 +28,8 @@ ScreenGrid::ScreenGrid(const Projection& projection, const MeshView& mesh, const
       for (const profiler::Share& share : found) {
         const Vector3 theirs = eastAt(mesh.source(share.item, isOnCorners));
         const Pixel turn{dot(theirs, east), dot(theirs, north)};
-        terms_.push_back({share.item, static_cast<float>(share.weight / whole), static_cast<float>(turn.x / turn.length()), static_cast<float>(turn.y / turn.length())});
+        terms_.push_back({share.item, static_cast<float>(share.weight / whole),
+                          static_cast<float>(turn.x / turn.length()), static_cast<float>(turn.y / turn.length())});
       }
     }
   }

@@ -24,7 +24,8 @@ struct Raster {
 /// samples, so a new frame costs the same few thousand sums however large the mesh is.
 class ScreenGrid {
  public:
-  ScreenGrid(const Projection& projection, const MeshView& mesh, const profiler::Interpolator& interpolator, bool isOnCorners);
+  ScreenGrid(const Projection& projection, const MeshView& mesh, const profiler::Interpolator& interpolator,
+             bool isOnCorners);
 
   /// NaN where there is no value, and at the very edge of the globe.
   Raster<float> sample(std::span<const float> values) const;

@@ -46,7 +46,7 @@ class Builder {
       bent = side;
     }
     if (bent < 0) return addSmall(triangle);
-    std::ranges::rotate(triangle, triangle.begin() + bent);
+    std::rotate(triangle.begin(), triangle.begin() + bent, triangle.end());
     const Index middle = midpoint(triangle[0], triangle[1]);
     addTriangle({triangle[0], middle, triangle[2]}, depth + 1);
     addTriangle({middle, triangle[1], triangle[2]}, depth + 1);
