@@ -55,7 +55,7 @@ Documents::Documents(MainWindow& window, views::RunModel& model, SettingsBar& se
 }
 
 void Documents::fillMenu(QMenu& menu, const QList<QAction*>& exports) {
-  const auto addOpening = [&](const QString& label, QKeySequence key, const QString& filters) {
+  const auto addOpening = [&](const QString& label, const QKeySequence& key, const QString& filters) {
     return menu.addAction(label, key, this, [=, this] {
       views::askToOpen(&window_, QString(label).remove('&').chopped(1), filters, {},
                        [this](const QString& path) { attempt([&] { open({path}); }); });
@@ -244,7 +244,9 @@ void Documents::saveExperiment(const QString& path) {
       throw InputError("A capture does not say where its files are, so it cannot be saved as an experiment.");
     experiment.settings[name] = controller.running().settings().at(name);
   }
-  if (model_.lastStep() > 0 && !profiler::isReadFromFiles(run)) {
+  if (profiler::isReadFromFiles(run)) {
+    experiment.steps = model_.shownStep();
+  } else if (model_.lastStep() > 0) {
     const bool hasDays = run.step_seconds() > 0 && model_.isLive() && controller.playback().untilDay > 0;
     if (hasDays) experiment.days = controller.playback().untilDay;
     if (!hasDays) experiment.steps = model_.lastStep();
@@ -255,7 +257,6 @@ void Documents::saveExperiment(const QString& path) {
   }
   for (const auto& [key, value] : window_.viewState().toStdMap())
     experiment.view[key.toStdString()] = value.toStdString();
-  if (profiler::isReadFromFiles(run)) experiment.view["step"] = std::to_string(model_.shownStep());
   engine::writeFile(path.toStdString(), engine::experimentText(experiment), engine::Overwrite::Allow);
   noteSaved(path);
 }

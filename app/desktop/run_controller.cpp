@@ -164,6 +164,7 @@ void RunController::begin() {
     *command.mutable_set_shape() = shape;
     worker_.send(command);
   }
+  if (showsFiles() && plan.steps) model_.pickStep(*plan.steps);
   if (plan.onBegin) plan.onBegin();
   // The user's kernel is launched once rather than over and over, so that it can be read and tuned in peace.
   const bool staysPut = request_.settings().contains("file") || showsFiles() || plan.steps == 0 || plan.days == 0.0;

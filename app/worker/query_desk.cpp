@@ -104,7 +104,7 @@ void QueryDesk::plan(Job& job) {
   }
   // The steps that cost nothing come first, and give the whole of a series in outline.
   if (isSeries(query) && !profiler::isReadFromFiles(session_.info())) {
-    std::ranges::stable_partition(job.toSample, [this](std::int64_t step) {
+    std::stable_partition(job.toSample.begin(), job.toSample.end(), [this](std::int64_t step) {
       return step == session_.step() || session_.checkpoints().nearest(step) == step;
     });
   }

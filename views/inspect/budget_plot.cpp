@@ -113,6 +113,9 @@ class BudgetPlot final : public InspectPlot {
     for (const Pane& pane : panes_) {
       pane.curve->keyAxis()->setTickLabels(pane.curve->keyAxis() == lowest);
       if (pane.curve->keyAxis() != lowest) pane.curve->keyAxis()->setLabel({});
+      // The lowest pane also holds the time axis.
+      plotLayout()->setRowStretchFactor(static_cast<int>(&pane - panes_.data()) + 1,
+                                        pane.curve->keyAxis() == lowest ? 1.35 : 1);
     }
     applyPalette();
     present(tr("Budgets"), text(run().title()));

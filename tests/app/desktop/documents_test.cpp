@@ -67,6 +67,14 @@ TEST_F(Documents, FilesTakeTheWindowAndEveryTimeIsAtHand) {
   EXPECT_EQ(window->model().recording().frames().slices().at(window->model().slice()).most, 0);
   EXPECT_THAT(run().SerializeAsString(), Not(HasSubstr(folder.path().filename())));
 
+  QTest::keyClick(find("scrubber"), Qt::Key_End);
+  useMenu("saveExperiment", folder / "difference.toml");
+  find<QAction>("stopSubtracting")->trigger();
+  AWAIT(label("provenance") == "Read from a.nc" && label("moment").endsWith("00:00:00"));
+  drop(folder / "difference.toml");
+  AWAIT(label("provenance").endsWith("minus a.nc") && label("moment").endsWith("02:00:00"));
+  EXPECT_EQ(label("bannerText"), "");
+
   QTest::keyClick(window.get(), Qt::Key_N, Qt::ControlModifier);
   AWAIT(label("provenance").startsWith("Live on") && find("timelineDock")->isVisible() && find("nxp")->isVisible());
   EXPECT_TRUE(window->windowTitle().contains("NXP 8"));
@@ -171,6 +179,7 @@ TEST(WindowProgram, PicturesAMomentOfAFileOrRefusesWhatItCannotShow) {
   for (const auto& [options, sentence] : {std::pair{"--workload fft --days 3", "no model time"},
                                           {"a.nc --steps 5", "The last step is 4."},
                                           {"--view plot=pie", "one of profile, series"},
+                                          {"a.nc --view variable=fog", "no variable 'fog'"},
                                           {"--grid a.nc", "goes with files"}}) {
     const Outcome refused = runShell(folder, program + options);
     EXPECT_EQ(refused.exitCode, 2) << options;
