@@ -115,7 +115,7 @@ QString levelLabel(const Levels& levels, int level) {
 
 QString sliceLabel(const wire::RunInfo& run, SliceId slice) {
   const Levels levels = levelsOf(run, slice.field);
-  const QString name = text(run.fields(slice.field).label());
+  QString name = text(run.fields(slice.field).label());
   if (levels.values.empty()) return name;
   const QString level = levelLabel(levels, slice.level);
   return Words::tr("%1 at %2")

@@ -80,6 +80,7 @@ class Map : public Window {
     if (pixels.isValid()) {
       find<QSpinBox>("exportWidth")->setValue(pixels.width());
       find<QSpinBox>("exportHeight")->setValue(pixels.height());
+      if (auto* frames = window->findChild<QSpinBox*>("exportFrames")) frames->setValue(7);
       find<QDialog>("exportDialog")->accept();
     }
     auto* files = window->findChild<QFileDialog*>();
@@ -298,6 +299,13 @@ TEST_F(Map, AVideoHasEachTimeInOrderAndAFailedOneLeavesNoFile) {
       EXPECT_GT(static_cast<unsigned char>(middles[frame]), static_cast<unsigned char>(middles[frame - 1]) + 8);
   }
   AWAIT(label("moment") == "Day 4, 00:00");
+}
+
+TEST_F(Map, AVideoOfALiveRunIsRecomputedWithItsOverlays) {
+  runFor(1, "openmp", 4);
+  view({{"arrows", "on"}, {"isosurface", "zonal_wind"}});
+  ASSERT_EQ(exportTo("exportVideo", "a.mp4", {240, 240}), "");
+  EXPECT_EQ(runShell(folder, "ffmpeg -i a.mp4 -s 1x1 -pix_fmt gray -f rawvideo -").output.size(), 7);
 }
 
 TEST_F(Map, AScreenshotOfWhatTheRunLacksIsRefused) {
