@@ -4,7 +4,7 @@ isobar_library(isobar_core
 
 isobar_library(isobar_exec
   SOURCES exec/ceilings.cpp exec/cpu_executor.cpp exec/device.cpp exec/executor.cpp exec/timing.cpp
-  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_helpers.cu
+  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_helpers.cu exec/cuda_staging.cpp
   PUBLIC isobar_core
   PRIVATE OpenMP::OpenMP_CXX)
 

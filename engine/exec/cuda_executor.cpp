@@ -10,6 +10,7 @@
 #include "engine/exec/backends.h"
 #include "engine/exec/cuda_check.h"
 #include "engine/exec/cuda_helpers.h"
+#include "engine/exec/cuda_staging.h"
 
 namespace isobar::engine {
 namespace {
@@ -43,6 +44,11 @@ class CudaExecutor final : public Executor {
 
   void copy(void* to, const void* from, std::size_t bytes) override {
     checkCuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying memory");
+  }
+
+  Deferred downloadLater(const float* from, std::size_t count) override {
+    Deferred later = setAsideOnGpu(device().index, from, count);
+    return later ? later : Executor::downloadLater(from, count);
   }
 
   void fill(void* to, unsigned char byte, std::size_t bytes) override {

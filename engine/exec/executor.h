@@ -30,6 +30,13 @@ class Buffer {
   std::size_t bytes_ = 0;
 };
 
+/// Hands over values that were set aside earlier. It may be called once, from any thread.
+using Deferred = std::function<std::vector<float>()>;
+
+inline Deferred alreadyHere(std::vector<float> values) {
+  return [kept = std::move(values)]() mutable { return std::move(kept); };
+}
+
 /// When one CPU thread worked on a launch; both are 0 if it got no tile.
 struct ThreadSpan {
   std::int64_t startNs = 0;
@@ -84,6 +91,9 @@ class Executor {
     copy(values.data(), from, count * sizeof(T));
     return values;
   }
+
+  /// Sets the values aside, in queue order. A GPU goes on with its queue while they are fetched.
+  virtual Deferred downloadLater(const float* from, std::size_t count) { return alreadyHere(download(from, count)); }
 
   /// The reference stays valid for the executor's life.
   Kernel& addKernel(KernelSpec spec);

@@ -43,10 +43,10 @@ void History::take(double seconds) {
   waitedSeconds_ += secondsSince(start);
   if (!failure().empty()) return;
 
-  HistoryRecord record{seconds};
+  Taken record{seconds};
   for (const int field : fields_) {
     const bool isKnown = taken_ > 0 && workload_.facts().fields[field].isConstant;
-    record.volumes.push_back(isKnown ? std::vector<float>() : workload_.sampleVolume(field));
+    record.volumes.push_back(isKnown ? alreadyHere({}) : workload_.sampleVolumeLater(field));
   }
   lock.lock();
   unwritten_.push_back(std::move(record));
@@ -78,10 +78,12 @@ void History::writeAll() {
   for (std::size_t written = 0; failure_.empty(); ++written) {
     changed_.wait(lock, [&] { return !unwritten_.empty() || isEnding_; });
     if (unwritten_.empty()) return;
-    const HistoryRecord& record = unwritten_.front();
+    const Taken& taken = unwritten_.front();
     lock.unlock();
     std::string failure;
     try {
+      HistoryRecord record{taken.seconds};
+      for (const Deferred& volume : taken.volumes) record.volumes.push_back(volume());
       file_.append(record);
     } catch (const std::exception& error) {
       failure = error.what();

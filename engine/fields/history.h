@@ -33,6 +33,11 @@ class History {
   double waitedSeconds() const { return waitedSeconds_; }
 
  private:
+  struct Taken {
+    double seconds = 0;
+    std::vector<Deferred> volumes;
+  };
+
   void writeAll();
   void join();
 
@@ -45,7 +50,7 @@ class History {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::deque<HistoryRecord> unwritten_;  // The first is being written.
+  std::deque<Taken> unwritten_;  // The first is being written.
   bool isEnding_ = false;
   std::string failure_;
   std::thread writer_;

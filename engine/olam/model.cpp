@@ -98,6 +98,10 @@ class Model final : public Workload {
   std::vector<float> sampleVolume(int field) override {
     return slices(field, 0, static_cast<int>(facts_.levelCount(field)));
   }
+  Deferred sampleVolumeLater(int field) override {
+    computeSlices(field, 0, static_cast<int>(facts_.levelCount(field)));
+    return executor_.downloadLater(work_.data<float>(), facts_.levelCount(field) * mesh_.owned.cells);
+  }
   float sampleAt(int field, int level, std::int64_t place) override {
     computeSlices(field, level, 1);
     return executor_.download(work_.data<float>() + place, 1).front();

@@ -126,6 +126,8 @@ class Workload {
   virtual std::vector<float> sample(int field, int level) = 0;
   /// Each of its levels in turn, without the pressure levels.
   virtual std::vector<float> sampleVolume(int field);
+  /// The same, for a caller that would rather not hold up the device.
+  virtual Deferred sampleVolumeLater(int field) { return alreadyHere(sampleVolume(field)); }
   /// One value of a slice.
   virtual float sampleAt(int field, int level, std::int64_t place);
 

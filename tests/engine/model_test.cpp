@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <future>
 #include <random>
 
 #include "engine/core/error.h"
@@ -214,6 +215,14 @@ TEST_P(Model, AVolumeIsItsSlicesAndAPointIsOneOfTheirValues) {
     EXPECT_EQ(run.model->sampleAt(field, static_cast<int>(run.facts().levelCount(field)) - 1, run.cells() - 1),
               volume.back());
   }
+}
+
+TEST_P(Model, AVolumeSetAsideIsOfItsOwnStep) {
+  ModelRun<float> run(device(), wave(8, 12));
+  const std::vector<float> then = run.steps(3).volume("meridional_wind");
+  const Deferred later = run.model->sampleVolumeLater(run.fieldNumber("meridional_wind"));
+  EXPECT_NE(run.steps(3).volume("meridional_wind"), then);
+  EXPECT_EQ(std::async(std::launch::async, later).get(), then);
 }
 
 TEST_P(Model, KeepsItsEnergyWhileAStormGrows) {
