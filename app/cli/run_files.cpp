@@ -111,7 +111,7 @@ void RunFiles::describe(Report& report) const {
   if (history_) {
     const std::size_t records = history_->recordsTaken();
     report.json.update({{"history_records", records}, {"history_wait_seconds", history_->waitedSeconds()}});
-    report.addLine(fmt::format("{} holds {} record{}; the run waited {:.1f} s for the disk.", options_.history, records,
+    report.addLine(fmt::format("{} holds {} record{}; the run paused {:.2f} s for them.", options_.history, records,
                                records == 1 ? "" : "s", history_->waitedSeconds()));
   }
   if (savedStep_) report.addLine(fmt::format("{} holds the state after step {}.", options_.checkpoint, *savedStep_));

@@ -40,7 +40,6 @@ void History::take(double seconds) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return unwritten_.size() < mostUnwritten_ || !failure_.empty(); });
   lock.unlock();
-  waitedSeconds_ += secondsSince(start);
   if (!failure().empty()) return;
 
   Taken record{seconds};
@@ -51,6 +50,7 @@ void History::take(double seconds) {
   lock.lock();
   unwritten_.push_back(std::move(record));
   ++taken_;
+  waitedSeconds_ += secondsSince(start);
   changed_.notify_all();
 }
 

@@ -29,7 +29,7 @@ class History {
   void finish();
 
   std::size_t recordsTaken() const { return taken_; }
-  /// How long `take` has waited for room.
+  /// How long `take` has kept its caller, in sampling and in waiting for room.
   double waitedSeconds() const { return waitedSeconds_; }
 
  private:
