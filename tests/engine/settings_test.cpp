@@ -16,8 +16,8 @@ auto making(const char* workload, const Settings::Values& given) {
 TEST(Settings, FillsInDefaults) {
   const Settings settings = making("olam", {{"nxp", "12"}, {"levels", ""}})();
   EXPECT_EQ(settings.integer("nxp"), 12);
-  EXPECT_EQ(settings.integer("levels"), 30);
-  EXPECT_FALSE(settings.has("dt"));
+  EXPECT_EQ(settings.text("precision"), "fp32");
+  for (const char* leftToTheCase : {"levels", "dt"}) EXPECT_FALSE(settings.has(leftToTheCase));
 }
 
 TEST(Settings, RefusesWithTheCause) {
