@@ -4,11 +4,13 @@ isobar_library(isobar_core
 
 isobar_library(isobar_exec
   SOURCES exec/ceilings.cpp exec/cpu_executor.cpp exec/device.cpp exec/executor.cpp exec/timing.cpp
-  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_helpers.cu exec/cuda_staging.cpp
+  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_graphs.cpp exec/cuda_helpers.cu exec/cuda_staging.cpp
   PUBLIC isobar_core
   PRIVATE OpenMP::OpenMP_CXX)
 
-isobar_library(isobar_workload SOURCES workload/settings.cpp workload/workload.cpp PUBLIC isobar_exec)
+isobar_library(isobar_workload
+  SOURCES workload/settings.cpp workload/state.cpp workload/variant.cpp workload/workload.cpp
+  PUBLIC isobar_exec)
 
 find_package(muparser REQUIRED)
 isobar_library(isobar_expression SOURCES workload/expression.cpp PUBLIC isobar_core PRIVATE muparser::muparser)
@@ -17,7 +19,7 @@ isobar_library(isobar_toml SOURCES workload/toml_table.cpp PUBLIC isobar_core to
 
 isobar_library(isobar_mesh
   SOURCES mesh/grading.cpp mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/polygons.cpp mesh/refinement.cpp
-          mesh/relaxation.cpp mesh/ring_mesh.cpp mesh/spacing.cpp mesh/spring_face.cpp
+          mesh/relaxation.cpp mesh/renumbering.cpp mesh/ring_mesh.cpp mesh/spacing.cpp mesh/spring_face.cpp
   PUBLIC isobar_core)
 
 add_subdirectory(custom)

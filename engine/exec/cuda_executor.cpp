@@ -9,6 +9,7 @@
 #include "engine/core/text.h"
 #include "engine/exec/backends.h"
 #include "engine/exec/cuda_check.h"
+#include "engine/exec/cuda_graphs.h"
 #include "engine/exec/cuda_helpers.h"
 #include "engine/exec/cuda_staging.h"
 
@@ -75,6 +76,12 @@ class CudaExecutor final : public Executor {
     return 1e-3 * milliseconds / calls;
   }
 
+  void launchTogether(const std::function<void()>& launches) override {
+    isGathering_ = !isObserved();
+    launches();
+    if (std::exchange(isGathering_, false)) graphs_.launch();
+  }
+
   void synchronize() override { checkCuda(cudaStreamSynchronize(nullptr), "running kernels"); }
 
   LaunchPlan plan(const Kernel& kernel, const BlockShape& shape) const override {
@@ -116,31 +123,13 @@ class CudaExecutor final : public Executor {
     checkCuda(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamicLimit), doing);
   }
 
-  /// The carve-out belongs to the function, in the whole process, rather than to a launch.
-  static void applyCarveout(const Kernel& kernel) {
-    static std::map<const void*, int> applied;
-    const auto knob = kernel.shape.knobs.find(kCarveout);
-    const int wanted =
-        knob == kernel.shape.knobs.end() ? cudaSharedmemCarveoutDefault : parseNumber<int>(knob->second).value_or(-1);
-    if (std::exchange(applied.try_emplace(kernel.function, cudaSharedmemCarveoutDefault).first->second, wanted)
-        == wanted)
-      return;
-    checkCuda(cudaFuncSetAttribute(kernel.function, cudaFuncAttributePreferredSharedMemoryCarveout, wanted),
-              "setting the carve-out");
-  }
-
   std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments) override {
-    applyCarveout(kernel);
-    const LaunchPlan& launch = kernel.plan;
-    void* only = const_cast<void*>(arguments);
-    const cudaError_t status = cudaLaunchKernel(
-        kernel.function, dim3(launch.blocks / launch.gridY / launch.gridZ, launch.gridY, launch.gridZ),
-        dim3(kernel.shape.x, kernel.shape.y), kernel.spec.takesArgumentList ? static_cast<void**>(only) : &only,
-        launch.sharedBytes, nullptr);
-    if (status != cudaSuccess) checkCuda(status, "launching " + kernel.spec.name);
+    isGathering_ ? graphs_.add(kernel, arguments) : launchOnGpu(kernel, arguments);
     return {};
   }
 
+  LaunchGraphs graphs_;
+  bool isGathering_ = false;
   std::array<cudaEvent_t, 2> events_{};
   Buffer difference_;
   cudaDeviceProp limits_{};

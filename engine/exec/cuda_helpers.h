@@ -15,4 +15,13 @@ void launchDelay(unsigned nanoseconds);
 /// Nothing but independent multiply-adds. Returns the floating-point operations that it will do.
 double launchArithmetic(Elements precision, int multiprocessors, void* sink);
 
+#ifdef __CUDACC__
+/// In a graph, a kernel's blocks may start before the kernel before it has finished. This waits until it has.
+__device__ inline void awaitEarlierKernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+#endif
+
 }  // namespace isobar::engine

@@ -56,7 +56,7 @@ Device chooseDevice(std::string_view backend, int gpu) {
   for (const Backend cpu : {Backend::OpenMp, Backend::Serial}) {
     if (backend == backendName(cpu)) return cpuDevice(cpu);
   }
-  if (backend != "auto" && backend != "cuda") {
+  if (!backend.empty() && backend != "auto" && backend != "cuda") {
     throw InputError(fmt::format("There is no back end '{}'; choose auto, cuda, openmp or serial.", backend));
   }
   const DeviceList list = findDevices();

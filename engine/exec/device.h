@@ -34,7 +34,7 @@ struct DeviceList {
 
 DeviceList findDevices();
 
-/// Picks by "auto", "cuda", "openmp" or "serial"; `gpu` chooses among several cards. Throws InputError.
+/// Picks by "auto" (or nothing), "cuda", "openmp" or "serial"; `gpu` chooses among several cards. Throws InputError.
 Device chooseDevice(std::string_view backend, int gpu = 0);
 
 /// Main memory that a new allocation can take without swapping or passing this process's control-group limit.

@@ -111,6 +111,9 @@ class Executor {
 
   /// `arguments` points to the kernel's argument struct, which is copied or finished with on return.
   void launch(const Kernel& kernel, const void* arguments);
+  /// Calls `launches`, which launches kernels and does nothing else on the device. A GPU with no observer takes them as
+  /// one graph, in which each kernel must call awaitEarlierKernel before it touches memory.
+  virtual void launchTogether(const std::function<void()>& launches) { launches(); }
   void observe(LaunchObserver* observer) { observer_ = observer; }
   /// Calls `step`, and `visit` with the arguments of its first launch of the named kernel, just before that launch.
   /// A first launch may be repeated, in any shape, so `visit` can time or measure it. No observer may be attached.
@@ -119,6 +122,7 @@ class Executor {
 
  protected:
   explicit Executor(Device device) : device_(std::move(device)) {}
+  bool isObserved() const { return observer_ != nullptr; }
   virtual Buffer reserve(std::size_t bytes) = 0;
   /// Makes ready the code for the kernel's shape.
   virtual void load(Kernel& kernel) = 0;

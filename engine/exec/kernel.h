@@ -63,6 +63,7 @@ struct KernelSpec {
   /// Set if `code` runs a compiler: compiles for many shapes at once, on every core.
   std::function<void(std::span<const BlockShape>)> precompile;
   bool takesArgumentList = false;  ///< Its launch argument is an array of pointers, one to each parameter.
+  std::size_t argumentBytes = 0;   ///< Needed for Executor::launchTogether.
   bool usesY = false;
   std::function<LaunchPlan(const BlockShape&)> plan;
 };

@@ -25,6 +25,22 @@ extern "C" {
 
 namespace isobar::engine {
 
+/// On a GPU, to about a unit in the last place. Exact FP64 division has a branch that loads cannot be moved across.
+template <class Real>
+ISOBAR_HD Real quotient(Real a, Real b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Real) == 8) {
+    double inverse;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(b));
+    const double error = fma(-b, inverse, 1.0);
+    inverse = fma(inverse, fma(error, error, error), inverse);
+    const double rough = a * inverse;
+    return fma(fma(-b, rough, a), inverse, rough);
+  }
+#endif
+  return a / b;
+}
+
 #ifdef __CUDACC__
 #define ISOBAR_LANEWISE(result, expression) \
   ISOBAR_UNROLL for (int lane = 0; lane < N; ++lane)(result).lanes[lane] = (expression)
@@ -40,6 +56,9 @@ namespace isobar::engine {
     return a;                                                \
   }
 #endif
+
+template <class Real, int N>
+struct Product;
 
 template <class RealType, int N>
 struct alignas(N * sizeof(RealType)) Pack {
@@ -67,6 +86,21 @@ struct alignas(N * sizeof(RealType)) Pack {
   ISOBAR_HD friend Pack wherePositive(Pack test, const Pack& then, const Pack& otherwise) {
     ISOBAR_LANEWISE(test, test.lanes[lane] > 0 ? then.lanes[lane] : otherwise.lanes[lane]);
     return test;
+  }
+
+  ISOBAR_HD friend Pack larger(Pack a, const Pack& b) {
+    ISOBAR_LANEWISE(a, sizeof(Real) == 4 ? fmaxf(a[lane], b[lane]) : a[lane] > b[lane] ? a[lane] : b[lane]);
+    return a;
+  }
+  ISOBAR_HD friend Pack smaller(Pack a, const Pack& b) {
+    ISOBAR_LANEWISE(a, sizeof(Real) == 4 ? fminf(a[lane], b[lane]) : a[lane] < b[lane] ? a[lane] : b[lane]);
+    return a;
+  }
+
+  ISOBAR_HD friend Product<Real, N> operator*(const Pack& a, const Pack& b) { return {a, b}; }
+  ISOBAR_HD friend Pack operator/(Pack a, const Pack& b) {
+    ISOBAR_LANEWISE(a, quotient(a[lane], b[lane]));
+    return a;
   }
 
   /// False if any lane is zero, negative or NaN.
@@ -98,6 +132,18 @@ struct alignas(N * sizeof(RealType)) Pack {
     return test;
   }
 
+  ISOBAR_HD friend Pack larger(Pack a, const Pack& b) {
+    a.lanes = a.lanes > b.lanes ? a.lanes : b.lanes;
+    return a;
+  }
+  ISOBAR_HD friend Pack smaller(Pack a, const Pack& b) {
+    a.lanes = a.lanes < b.lanes ? a.lanes : b.lanes;
+    return a;
+  }
+
+  ISOBAR_PACK_OPERATOR(*)
+  ISOBAR_PACK_OPERATOR(/)
+
   ISOBAR_HD bool allPositive() const {
     const auto failed = !(lanes > 0);
     unsigned long long words[sizeof failed / 8];
@@ -116,14 +162,13 @@ struct alignas(N * sizeof(RealType)) Pack {
 
   ISOBAR_PACK_OPERATOR(+)
   ISOBAR_PACK_OPERATOR(-)
-  ISOBAR_PACK_OPERATOR(*)
-  ISOBAR_PACK_OPERATOR(/)
-  ISOBAR_HD Pack& operator+=(const Pack& other) { return *this = *this + other; }
+  template <class Term>
+  ISOBAR_HD Pack& operator+=(const Term& other) {
+    return *this = *this + other;
+  }
   ISOBAR_HD Real operator[](int lane) const { return lanes[lane]; }
 
-  ISOBAR_HD friend Pack larger(const Pack& a, const Pack& b) { return wherePositive(a - b, a, b); }
-  ISOBAR_HD friend Pack smaller(const Pack& a, const Pack& b) { return wherePositive(a - b, b, a); }
-  ISOBAR_HD friend Pack positivePart(const Pack& a) { return wherePositive(a, a, Pack()); }
+  ISOBAR_HD friend Pack positivePart(const Pack& a) { return larger(a, Pack()); }
 
   /// (1 + x)^exponent - 1, which keeps its relative accuracy for small x.
   ISOBAR_HD friend Pack relativePower(const Pack& x, Real exponent) {
@@ -164,6 +209,33 @@ struct alignas(N * sizeof(RealType)) Pack {
     return load(values);
   }
 };
+
+#ifdef __CUDACC__
+/// A product that remembers its factors, so that adding to it is one fused multiply-add. Left to itself, the compiler
+/// would choose what to fuse afresh in each build of a kernel.
+template <class Real, int N>
+struct Product : Pack<Real, N> {
+  using P = Pack<Real, N>;
+
+  P left, right;
+
+  ISOBAR_HD Product(const P& a, const P& b) : left(a), right(b) { ISOBAR_LANEWISE(*this, a[lane] * b[lane]); }
+
+  template <int Sign, int OtherSign>
+  ISOBAR_HD P with(P other) const {
+    ISOBAR_LANEWISE(
+        other, std::fma(Sign > 0 ? left[lane] : -left[lane], right[lane], OtherSign > 0 ? other[lane] : -other[lane]));
+    return other;
+  }
+
+  ISOBAR_HD friend P operator+(const Product& a, const P& b) { return a.template with<1, 1>(b); }
+  ISOBAR_HD friend P operator-(const Product& a, const P& b) { return a.template with<1, -1>(b); }
+  ISOBAR_HD friend P operator+(const P& a, const Product& b) { return b.template with<1, 1>(a); }
+  ISOBAR_HD friend P operator-(const P& a, const Product& b) { return b.template with<-1, 1>(a); }
+  ISOBAR_HD friend P operator+(const Product& a, const Product& b) { return b.template with<1, 1>(a); }
+  ISOBAR_HD friend P operator-(const Product& a, const Product& b) { return b.template with<-1, 1>(a); }
+};
+#endif
 
 #undef ISOBAR_LANEWISE
 #undef ISOBAR_PACK_OPERATOR

@@ -9,13 +9,6 @@ namespace {
 
 constexpr std::size_t kFewestSamples = 5;
 
-Timing summarise(std::vector<double> samples) {
-  std::ranges::sort(samples);
-  const double median = samples[(samples.size() - 1) / 2];
-  const double spread = samples[samples.size() * 3 / 4] - samples[samples.size() / 4];
-  return {median, 1.57 * spread / std::sqrt(samples.size()) / median};
-}
-
 }  // namespace
 
 std::vector<Timing> timeInterleaved(Executor& executor, const std::vector<std::function<void()>>& contenders,

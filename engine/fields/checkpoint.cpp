@@ -10,6 +10,7 @@
 #include "engine/core/user_files.h"
 #include "engine/fields/netcdf_writer.h"
 #include "engine/mesh/polygons.h"
+#include "engine/workload/state.h"
 
 namespace isobar::engine::fields {
 namespace {
@@ -40,11 +41,7 @@ std::vector<double> someCentres(const Polygons& mesh) {
 
 template <class Real>
 void writeArray(NetcdfWriter& file, int variable, const StateArray& array, Workload& workload, Executor& executor) {
-  const auto* first = reinterpret_cast<const Real*>(workload.state().data() + array.offsetBytes);
-  std::vector<Real> values = executor.download(first, array.items * array.stride);
-  for (std::size_t item = 1; item < array.items && array.stride > array.levels; ++item)
-    std::copy_n(&values[item * array.stride], array.levels, &values[item * array.levels]);
-  values.resize(array.items * array.levels);
+  const std::vector<Real> values = readState<Real>(workload, executor, array);
   file.write(variable, {{0, 0}, {array.items, array.levels}}, values.data());
   file.write(variable + 1, {{0}, {16}}, checksumOf(values).data());
 }
@@ -54,10 +51,7 @@ void restoreArray(const NetcdfFile& file, const StateArray& array, Workload& wor
   const std::vector<Real> values = file.read<Real>(array.name);
   if (file.readTexts(file.need(array.name + "_checksum")) != std::vector{checksumOf(values)})
     throw InputError(fmt::format("{} is damaged: {} fails its checksum.", file.path().string(), array.name));
-  std::vector<Real> padded(array.items * array.stride);
-  for (std::size_t item = 0; item < array.items; ++item)
-    std::copy_n(&values[item * array.levels], array.levels, &padded[item * array.stride]);
-  executor.copy(workload.state().data() + array.offsetBytes, padded.data(), padded.size() * sizeof(Real));
+  writeState(workload, executor, array, values);
 }
 
 NetcdfType typeOf(const StateArray& array) {

@@ -108,10 +108,13 @@ Mesh voronoiMesh(const Triangulation& triangulation) {
   return mesh;
 }
 
-Mesh icosahedralMesh(int nxp) {
-  Triangulation triangulation = icosahedralTriangulation(nxp);
-  orderForLocality(triangulation);
-  return voronoiMesh(triangulation);
+Mesh orderedMesh(Triangulation triangulation) {
+  std::vector<int> builtAs = orderForLocality(triangulation);
+  Mesh mesh = voronoiMesh(triangulation);
+  mesh.builtAs = std::move(builtAs);
+  return mesh;
 }
+
+Mesh icosahedralMesh(int nxp) { return orderedMesh(icosahedralTriangulation(nxp)); }
 
 }  // namespace isobar::engine

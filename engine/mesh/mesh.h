@@ -54,6 +54,7 @@ struct Mesh {
   std::vector<MeshCorner> corners;
   /// The leading items of each list, which this process computes. Any after them are halo copies.
   MeshCounts owned;
+  std::vector<int> builtAs;  ///< Each cell's number before they were ordered for locality.
 
   MeshCounts counts() const { return {std::ssize(cells), std::ssize(edges), std::ssize(corners)}; }
   /// +1 where the edge's normal points out of `cell`, and -1 where it points in.
@@ -63,6 +64,9 @@ struct Mesh {
 
 /// The dual of a triangulation. Throws RunError if a cell has too many sides or an edge does not cross its dual.
 Mesh voronoiMesh(const Triangulation& triangulation);
+
+/// The same, with its cells ordered for locality.
+Mesh orderedMesh(Triangulation triangulation);
 
 /// Relaxed hexagons and twelve pentagons, ordered for locality.
 Mesh icosahedralMesh(int nxp);

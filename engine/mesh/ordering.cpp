@@ -37,20 +37,23 @@ std::uint64_t curveKey(Vector3 point) {
 
 }  // namespace
 
-void orderForLocality(Triangulation& triangulation) {
+std::vector<int> orderForLocality(Triangulation& triangulation) {
   const std::vector<Vector3> unordered = triangulation.vertices;
   std::vector<std::pair<std::uint64_t, int>> keys(unordered.size());
   for (int old = 0; old < std::ssize(keys); ++old) keys[old] = {curveKey(unordered[old]), old};
   std::ranges::sort(keys);
 
   std::vector<int> renumbered(keys.size());
+  std::vector<int> before(keys.size());
   for (int vertex = 0; vertex < std::ssize(keys); ++vertex) {
-    renumbered[keys[vertex].second] = vertex;
-    triangulation.vertices[vertex] = unordered[keys[vertex].second];
+    before[vertex] = keys[vertex].second;
+    renumbered[before[vertex]] = vertex;
+    triangulation.vertices[vertex] = unordered[before[vertex]];
   }
   for (auto& triangle : triangulation.triangles) {
     for (int& vertex : triangle) vertex = renumbered[vertex];
   }
+  return before;
 }
 
 }  // namespace isobar::engine

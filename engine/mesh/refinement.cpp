@@ -91,9 +91,7 @@ Triangulation refinedTriangulation(int nxp, std::span<const RefinedRegion> regio
 Mesh refinedMesh(int nxp, std::span<const RefinedRegion> regions) {
   if (regions.empty()) return icosahedralMesh(nxp);
   check(regions);
-  Triangulation triangulation = refinedTriangulation(nxp, regions);
-  orderForLocality(triangulation);
-  return voronoiMesh(triangulation);
+  return orderedMesh(refinedTriangulation(nxp, regions));
 }
 
 MeshCounts refinedCounts(int nxp, std::span<const RefinedRegion> regions) {

@@ -18,6 +18,7 @@ struct Triangulation {
 Triangulation icosahedralTriangulation(int nxp);
 
 /// Renumbers vertices along a space-filling curve, so that neighbours on the sphere are mostly near in memory.
-void orderForLocality(Triangulation& triangulation);
+/// Returns the number that each had before.
+std::vector<int> orderForLocality(Triangulation& triangulation);
 
 }  // namespace isobar::engine

@@ -1,13 +1,14 @@
 isobar_library(isobar_olam
   SOURCES balance.cpp budgets.cpp case.cpp facts.cpp ground.cpp initial_state.cpp jet.cpp kernel_set.cpp memory.cpp
-          mesh_tables.cpp model.cpp olam.cpp profiles.cpp shaving.cpp site.cpp stencil.cpp
+          mesh_tables.cpp model.cpp olam.cpp profiles.cpp shaving.cpp site.cpp stencil.cpp variants.cpp
   CUDA_SOURCES cuda_kernels.cu
   PUBLIC isobar_expression isobar_mesh isobar_workload
   PRIVATE isobar_netcdf isobar_toml OpenMP::OpenMP_CXX)
 isobar_vector_source(isobar_olam cpu_kernels.cpp)
 
 # FP32 division to two units in the last place is several times cheaper than correctly rounded division.
-set_source_files_properties(cuda_kernels.cu PROPERTIES COMPILE_OPTIONS "--prec-div=false;--ftz=true")
+# Multiply-adds are fused where Pack says and nowhere else, so that every build of a kernel gives the same bits.
+set_source_files_properties(cuda_kernels.cu PROPERTIES COMPILE_OPTIONS "--prec-div=false;--ftz=true;--fmad=false")
 
 # The cases are built in, the first being the default. The copies in share/ are for users to start from.
 set(embedded "")

@@ -3,10 +3,11 @@
 // One Runge-Kutta stage of one column: horizontal transport, the implicit vertical solve, and the new cell state.
 //
 // The work is in phases. Within a phase, packs of levels are independent; between phases they exchange values
-// through the column's scratch memory. A back end runs them in the order declared, with a barrier after each:
+// through the column's scratch. A back end runs them in the order declared, with a barrier after each:
 // advanceExplicitly, assemble, solveColumns, transportVertically, finish. Quantities are for a unit of cell area.
 
 #include "engine/olam/fault.h"
+#include "engine/olam/kernel_code.h"
 #include "engine/olam/operators.h"
 #include "engine/olam/thermodynamics.h"
 
@@ -15,7 +16,7 @@ namespace isobar::engine::olam {
 /// The weight of the new time level in the implicit terms. Above a half, it damps vertical sound waves.
 inline constexpr double kImplicitWeight = 0.7;
 
-/// The rows of a column's scratch memory, each MeshView::stride long.
+/// The rows of a column's scratch, each MeshView::stride long.
 enum ScratchRow : int {
   kExplicitPressure,
   kExplicitDensity,
@@ -31,6 +32,18 @@ enum ScratchRow : int {
   kWindFlux = kExplicitPressure  // Three rows, reused once the matrix is solved.
 };
 
+/// A column's scratch rows in memory, as one pack of levels sees them.
+template <class P>
+struct MemoryScratch {
+  Levels<P> at;
+  typename P::Real* rows;
+
+  ISOBAR_HD void put(int row, const P& value) { at.store(rows, row, value); }
+  ISOBAR_HD P here(int row) const { return at(rows, row); }
+  ISOBAR_HD P above(int row) const { return at.above(rows, row); }
+  ISOBAR_HD P below(int row) const { return at.below(rows, row); }
+};
+
 /// What a pack of levels keeps to itself from phase to phase. The full core adds terrain, heating and water.
 template <class P, bool Full>
 struct ColumnPack {
@@ -42,7 +55,8 @@ struct ColumnPack {
   P stiffness;  ///< Its implicit change for a unit change of heat.
   Triple<P> force;
 
-  ISOBAR_HD void advanceExplicitly(const StageView<Real>& stage, Levels<P> at, int cell, Real* scratch) {
+  template <class Scratch>
+  ISOBAR_HD void advanceExplicitly(const StageView<Real>& stage, Levels<P> at, int cell, Scratch& scratch) {
     const MeshView<Real>& mesh = stage.mesh;
     const State<Real>& latest = stage.latest;
     const CellEntry<Real> entry = mesh.cells[cell];
@@ -84,16 +98,17 @@ struct ColumnPack {
     const P wind = verticalWindOnTop(mesh, at, latest, cell);
     const P theta = carriedOnTop(stage, at, cell, kTheta).mostlyUpwind(wind);
     const P explicitDensity = at(latest.density, cell) + Real(kImplicitWeight) * densityChange;
-    at.store(scratch, kExplicitPressure, pressure + stiffness * heatChange);
-    at.store(scratch, kExplicitDensity, explicitDensity);
-    at.store(scratch, kPressureResponse, stiffness * inverseVolume);
-    at.store(scratch, kRadialForce, force.along(entry.up));
-    at.store(scratch, kHeatPerMomentum, topArea * theta);
-    at.store(scratch, kWindPerMomentum, topArea * wind);
+    scratch.put(kExplicitPressure, pressure + stiffness * heatChange);
+    scratch.put(kExplicitDensity, explicitDensity);
+    scratch.put(kPressureResponse, stiffness * inverseVolume);
+    scratch.put(kRadialForce, force.along(entry.up));
+    scratch.put(kHeatPerMomentum, topArea * theta);
+    scratch.put(kWindPerMomentum, topArea * wind);
   }
 
   /// The tridiagonal system for the new vertical momentum. The reference column's own balance has been taken out.
-  ISOBAR_HD void assemble(const StageView<Real>& stage, Levels<P> at, int cell, Real* scratch) const {
+  template <class Scratch>
+  ISOBAR_HD void assemble(const StageView<Real>& stage, Levels<P> at, int cell, Scratch& scratch) const {
     const Real* profiles = stage.mesh.profiles;
     const Real* shapes = stage.mesh.cellShapes;
     const int shape = stage.mesh.cells[cell].shape;
@@ -105,7 +120,8 @@ struct ColumnPack {
     if (Full && stage.water) {
       // Pressure and weight accelerate the water too, and the dry air takes its share of both.
       const P water = onTop(stage.mesh, at, stage.water, cell);
-      const P dry = at(profiles, kFaceDensity) + onTop(stage.mesh, at, scratch, kExplicitDensity);
+      const P dry = at(profiles, kFaceDensity) + at(profiles, kLowerShare) * scratch.here(kExplicitDensity)
+                    + at(profiles, kUpperShare) * scratch.above(kExplicitDensity);
       const P dryShare = dry / (dry + water);
       inverseSpacing = dryShare * inverseSpacing;
       gravity = dryShare * gravity;
@@ -113,52 +129,54 @@ struct ColumnPack {
     }
     const P lowerWeight = gravity * at(profiles, kLowerShare);
     const P upperWeight = gravity * at(profiles, kUpperShare);
-    const P pushBelow = tau * tau * inverseSpacing * at(scratch, kPressureResponse);
-    const P pushAbove = tau * tau * inverseSpacing * at.above(scratch, kPressureResponse);
+    const P pushBelow = tau * tau * inverseSpacing * scratch.here(kPressureResponse);
+    const P pushAbove = tau * tau * inverseSpacing * scratch.above(kPressureResponse);
     const P loadBelow = Real(kImplicitWeight) * tau * tau * lowerWeight * at(shapes, shape + kInverseVolume);
     const P loadAbove = Real(kImplicitWeight) * tau * tau * upperWeight * at.above(shapes, shape + kInverseVolume);
     const P perVolume = 1 / (at(shapes, shape + kVolume) + at.above(shapes, shape + kVolume));
 
-    const P lower = loadBelow * at.below(shapes, shape + kTopArea)     //
-                    - pushBelow * at.below(scratch, kHeatPerMomentum)  //
-                    - tau * perVolume * at.below(scratch, kWindPerMomentum);
-    const P diagonal = 1 + at(profiles, kSponge)                                  //
-                       + (pushBelow + pushAbove) * at(scratch, kHeatPerMomentum)  //
+    const P lower = loadBelow * at.below(shapes, shape + kTopArea)  //
+                    - pushBelow * scratch.below(kHeatPerMomentum)   //
+                    - tau * perVolume * scratch.below(kWindPerMomentum);
+    const P diagonal = 1 + at(profiles, kSponge)                                   //
+                       + (pushBelow + pushAbove) * scratch.here(kHeatPerMomentum)  //
                        + (loadAbove - loadBelow) * at(shapes, shape + kTopArea);
-    const P upper = tau * perVolume * at.above(scratch, kWindPerMomentum)  //
-                    - pushAbove * at.above(scratch, kHeatPerMomentum)      //
+    const P upper = tau * perVolume * scratch.above(kWindPerMomentum)  //
+                    - pushAbove * scratch.above(kHeatPerMomentum)      //
                     - loadAbove * at.above(shapes, shape + kTopArea);
-    const P tendency = inverseSpacing * (at(scratch, kExplicitPressure) - at.above(scratch, kExplicitPressure))
-                       - lowerWeight * at(scratch, kExplicitDensity)        //
-                       - upperWeight * at.above(scratch, kExplicitDensity)  //
-                       + perVolume * (at(scratch, kRadialForce) + at.above(scratch, kRadialForce));
+    const P tendency = inverseSpacing * (scratch.here(kExplicitPressure) - scratch.above(kExplicitPressure))
+                       - lowerWeight * scratch.here(kExplicitDensity)   //
+                       - upperWeight * scratch.above(kExplicitDensity)  //
+                       + perVolume * (scratch.here(kRadialForce) + scratch.above(kRadialForce));
 
     const P isOpen = at(shapes, shape + kTopIsOpen);
     const P rightSide = at(stage.start.verticalMomentum, cell) + tau * (Full ? tendency - waterWeight : tendency);
-    at.store(scratch, kLower, isOpen * lower);
-    at.store(scratch, kDiagonal, diagonal);
-    at.store(scratch, kUpper, isOpen * upper);
-    at.store(scratch, kSolution, isOpen * rightSide);
+    scratch.put(kLower, isOpen * lower);
+    scratch.put(kDiagonal, diagonal);
+    scratch.put(kUpper, isOpen * upper);
+    scratch.put(kSolution, isOpen * rightSide);
   }
 
-  ISOBAR_HD void transportVertically(const StageView<Real>& stage, Levels<P> at, int cell, Real* scratch) const {
-    const P massFlux = at(stage.mesh.cellShapes, stage.mesh.cells[cell].shape + kTopArea) * at(scratch, kSolution);
+  template <class Scratch>
+  ISOBAR_HD void transportVertically(const StageView<Real>& stage, Levels<P> at, int cell, Scratch& scratch) const {
+    const P massFlux = at(stage.mesh.cellShapes, stage.mesh.cells[cell].shape + kTopArea) * scratch.here(kSolution);
     Triple<P> wind;
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) {
       wind.axis[axis] = carriedOnTop(stage, at, cell, axis).upwind(massFlux);
     }
-    ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) at.store(scratch, kWindFlux + axis, massFlux * wind.axis[axis]);
+    ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) scratch.put(kWindFlux + axis, massFlux * wind.axis[axis]);
   }
 
-  ISOBAR_HD void finish(const StageView<Real>& stage, Levels<P> at, int cell, const Real* scratch) const {
+  template <class Scratch>
+  ISOBAR_HD void finish(const StageView<Real>& stage, Levels<P> at, int cell, const Scratch& scratch) const {
     const MeshView<Real>& mesh = stage.mesh;
     const CellEntry<Real> entry = mesh.cells[cell];
-    const P top = at(scratch, kSolution);
-    const P bottom = at.below(scratch, kSolution);
+    const P top = scratch.here(kSolution);
+    const P bottom = scratch.below(kSolution);
     const P perInflow = stage.tau * at(mesh.cellShapes, entry.shape + kInverseVolume);
     const P massIn =
         at.below(mesh.cellShapes, entry.shape + kTopArea) * bottom - at(mesh.cellShapes, entry.shape + kTopArea) * top;
-    const P heatIn = at.below(scratch, kHeatPerMomentum) * bottom - at(scratch, kHeatPerMomentum) * top;
+    const P heatIn = scratch.below(kHeatPerMomentum) * bottom - scratch.here(kHeatPerMomentum) * top;
     const P wholeHeatChange = heatChange + perInflow * heatIn;
     const P density = at(stage.latest.density, cell) + (densityChange + perInflow * massIn);
     const P heat = at(stage.latest.heat, cell) + wholeHeatChange;
@@ -170,7 +188,7 @@ struct ColumnPack {
     at.store(stage.next.verticalMomentum, cell, top);
     at.store(stage.forces, pressureOf(cell), pressure + stiffness * wholeHeatChange);
     ISOBAR_UNROLL for (int axis = 0; axis < 3; ++axis) {
-      const P windIn = at.below(scratch, kWindFlux + axis) - at(scratch, kWindFlux + axis);
+      const P windIn = scratch.below(kWindFlux + axis) - scratch.here(kWindFlux + axis);
       at.store(stage.forces, forceOf(cell, axis), entry.area * (force.axis[axis] + windIn));
     }
   }
@@ -188,8 +206,7 @@ struct ColumnPack {
     ISOBAR_UNROLL for (int lane = P::kSize - 1; lane >= 0; --lane) lowest = value[lane] > 0 ? lowest : lane;
     const int level = at.first + lowest;
     if (level >= stage.mesh.levels) return;
-    Fault{stage.stageNumber, static_cast<unsigned>(cell), static_cast<unsigned>(level), variable}.record(
-        stage.firstFault);
+    stage.faults->record(stage.stageNumber, cell, level, variable);
   }
 };
 
@@ -208,7 +225,7 @@ ISOBAR_HD void solveColumns(const MeshView<Real>& mesh, Real* scratch, int pitch
   for (int face = 0; face < faces; ++face) {
     ISOBAR_UNROLL for (int column = 0; column < Columns; ++column) {
       const int k = column * pitch + face;
-      const Real pivot = 1 / (diagonal[k] - lower[k] * ratio[column]);
+      const Real pivot = quotient<Real>(1, diagonal[k] - lower[k] * ratio[column]);
       upper[k] = ratio[column] = upper[k] * pivot;
       solution[k] = value[column] = (solution[k] - lower[k] * value[column]) * pivot;
     }
@@ -218,6 +235,29 @@ ISOBAR_HD void solveColumns(const MeshView<Real>& mesh, Real* scratch, int pitch
       const int k = column * pitch + face;
       solution[k] = value[column] = solution[k] - upper[k] * value[column];
     }
+  }
+}
+
+/// One phase as a kernel of its own. What a pack would keep to itself then lies in further rows of the scratch.
+template <KernelId Phase, class P, class Real>
+ISOBAR_HD void runPhase(const StageView<Real>& stage, Levels<P> at, int cell) {
+  MemoryScratch<P> scratch{at, stage.scratch + static_cast<std::size_t>(cell) * kColumnRows * at.stride};
+  ColumnPack<P, false> pack;
+  P* const kept[] = {&pack.densityChange, &pack.heatChange,    &pack.pressure,     &pack.stiffness,
+                     &pack.force.axis[0], &pack.force.axis[1], &pack.force.axis[2]};
+  static_assert(kScratchRows + sizeof kept / sizeof kept[0] == kColumnRows);
+  if constexpr (Phase == kSideFluxes) {
+    pack.advanceExplicitly(stage, at, cell, scratch);
+    ISOBAR_UNROLL for (int row = kScratchRows; row < kColumnRows; ++row) scratch.put(row, *kept[row - kScratchRows]);
+  } else if constexpr (Phase == kAssembly) {
+    pack.assemble(stage, at, cell, scratch);
+  } else if constexpr (Phase == kTridiagonal) {
+    solveColumns<1>(stage.mesh, scratch.rows, 0);
+  } else if constexpr (Phase == kTopFluxes) {
+    pack.transportVertically(stage, at, cell, scratch);
+  } else {
+    ISOBAR_UNROLL for (int row = kScratchRows; row < kColumnRows; ++row) * kept[row - kScratchRows] = scratch.here(row);
+    pack.finish(stage, at, cell, scratch);
   }
 }
 

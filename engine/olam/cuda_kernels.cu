@@ -1,80 +1,33 @@
-// The GPU's launches around the formulas.
-//
-// A thread computes packs of consecutive levels, and consecutive threads take consecutive packs, so every access is
-// coalesced. Each row of a block (its x threads) takes as many whole columns as fit, and y rows make the block.
-// A row shorter than a column loops over it; x = 1 is the classic thread-per-column layout.
+// The GPU's kernels, and which build of each a launch takes.
 
 #include <algorithm>
 
 #include "engine/exec/block_stamp.h"
 #include "engine/exec/cuda_check.h"
-#include "engine/olam/column.h"
-#include "engine/olam/kernels.h"
+#include "engine/olam/cuda_loops.cuh"
 
 namespace isobar::engine::olam {
-namespace {
-
-template <class Real>
-using ThreadPack = Pack<Real, kCudaPackBytes / sizeof(Real)>;
-
-struct BlockLayout {
-  unsigned threadsPerColumn;
-  unsigned columnsPerRow;
-
-  ISOBAR_HD BlockLayout(unsigned rowThreads, unsigned packsPerColumn)
-      : threadsPerColumn(rowThreads < packsPerColumn ? rowThreads : packsPerColumn),
-        columnsPerRow(rowThreads / threadsPerColumn) {}
-};
-
-struct ThreadPlace {
-  int column;  ///< Within the block.
-  int item;
-  int pack;  ///< The first that this thread computes.
-  bool isActive;
-
-  __device__ ThreadPlace(BlockLayout layout, int items) {
-    const unsigned inRow = threadIdx.x / layout.threadsPerColumn;
-    column = threadIdx.y * layout.columnsPerRow + inRow;
-    item = blockIdx.x * blockDim.y * layout.columnsPerRow + column;
-    pack = threadIdx.x - inRow * layout.threadsPerColumn;
-    isActive = inRow < layout.columnsPerRow && item < items;
-  }
-};
-
-template <class Real>
-ISOBAR_HD int packsPerColumn(KernelId id, int stride) {
-  return takesWholeColumn(id) ? 1 : stride / ThreadPack<Real>::kSize;
-}
-
-/// One pack of padding staggers the columns across the banks of shared memory.
-template <class Real>
-ISOBAR_HD int scratchPitch(int stride) {
-  return kScratchRows * stride + ThreadPack<Real>::kSize;
-}
-
-template <KernelId Id, bool Full, class Real>
-__device__ __forceinline__ void runPoints(const StageView<Real>& stage) {
-  using P = ThreadPack<Real>;
-  const int packs = packsPerColumn<Real>(Id, stage.mesh.stride);
-  const BlockLayout layout(blockDim.x, packs);
-  const ThreadPlace place(layout, stage.items);
-  if (!place.isActive) return;
-#pragma unroll 1
-  for (int pack = place.pack; pack < packs; pack += layout.threadsPerColumn) {
-    computePoint<Id, Full>(stage, Levels<P>{pack * P::kSize, stage.mesh.stride}, place.item);
-  }
-}
-
-}  // namespace
 
 static __constant__ BlockStamp* blockStamps;
 
+/// With more, too few warps are resident to keep the memory busy; with fewer, these spill.
+constexpr int registersFor(KernelId id, bool full, int realBytes) {
+  if (id == kDivergence || id == kCellLaplacian || id == kCornerLaplacian) return full ? 48 : 32;
+  if (id == kVorticity) return realBytes == 4 ? 40 : 56;
+  if (id == kEdgeMomentum && !full) return 48;
+  if (id == kSideFluxes || id == kTracerLimits || id == kTracerUpdate) return 128;
+  if (id == kGradients) return full ? 88 : 72;
+  if (id == kAssembly || id == kForcing || id == kMicrophysics || id == kTracerProfile) return 96;
+  return id < kSummary ? 64 : 168;
+}
+
 // Each kernel has its own name, so that other profilers show what Isobar does.
-#define ISOBAR_POINT_KERNEL(name, id)                                   \
-  template <class Real, bool Stamps, bool Full = false>                 \
-  __global__ void name(const __grid_constant__ StageView<Real> stage) { \
-    const BlockStamper<Stamps> stamper(blockStamps);                    \
-    runPoints<id, Full>(stage);                                         \
+#define ISOBAR_POINT_KERNEL(name, id)                               \
+  template <class Real, Build B, bool Full = false>                 \
+  __global__ void __maxnreg__(registersFor(id, Full, sizeof(Real))) \
+      name(const __grid_constant__ StageView<Real> stage) {         \
+    const BlockStamper<B == Build::Stamping> stamper(blockStamps);  \
+    runPoints<id, Full, B>(stage);                                  \
   }
 ISOBAR_POINT_KERNEL(divergence, kDivergence)
 ISOBAR_POINT_KERNEL(vorticity, kVorticity)
@@ -83,6 +36,11 @@ ISOBAR_POINT_KERNEL(cornerLaplacian, kCornerLaplacian)
 ISOBAR_POINT_KERNEL(damping, kDamping)
 ISOBAR_POINT_KERNEL(winds, kWinds)
 ISOBAR_POINT_KERNEL(gradients, kGradients)
+ISOBAR_POINT_KERNEL(sideFluxes, kSideFluxes)
+ISOBAR_POINT_KERNEL(assembly, kAssembly)
+ISOBAR_POINT_KERNEL(tridiagonal, kTridiagonal)
+ISOBAR_POINT_KERNEL(topFluxes, kTopFluxes)
+ISOBAR_POINT_KERNEL(cellUpdate, kCellUpdate)
 ISOBAR_POINT_KERNEL(edgeMomentum, kEdgeMomentum)
 ISOBAR_POINT_KERNEL(forcing, kForcing)
 ISOBAR_POINT_KERNEL(rainfall, kRainfall)
@@ -94,84 +52,101 @@ ISOBAR_POINT_KERNEL(fastColumns, kFastColumns)
 ISOBAR_POINT_KERNEL(summary, kSummary)
 ISOBAR_POINT_KERNEL(sampleField, kSample)
 
-template <class Real, bool Stamps, bool Full, int Registers>
+template <class Real, Build B, bool Full, Solve Where, int Registers = 128>
 __global__ void __maxnreg__(Registers) columnSolve(const __grid_constant__ StageView<Real> stage) {
-  const BlockStamper<Stamps> stamper(blockStamps);
-  using P = ThreadPack<Real>;
-  extern __shared__ __align__(16) unsigned char shared[];
-  const int stride = stage.mesh.stride;
-  const int pitch = scratchPitch<Real>(stride);
-  const BlockLayout layout(blockDim.x, packsPerColumn<Real>(kColumnSolve, stride));
-  const ThreadPlace place(layout, stage.items);
-  const Levels<P> at{place.pack * P::kSize, stride};
-  Real* const scratch = reinterpret_cast<Real*>(shared) + place.column * pitch;
-
-  ColumnPack<P, Full> pack;
-  if (place.isActive) pack.advanceExplicitly(stage, at, place.item, scratch);
-  __syncthreads();
-  if (place.isActive) pack.assemble(stage, at, place.item, scratch);
-  __syncthreads();
-  // The block's first threads take a column each, so that the serial solve occupies few warps.
-  const int solver = threadIdx.y * blockDim.x + threadIdx.x;
-  const int columns = blockDim.y * layout.columnsPerRow;
-  if (solver < columns && static_cast<int>(blockIdx.x) * columns + solver < stage.items) {
-    solveColumns<1>(stage.mesh, reinterpret_cast<Real*>(shared) + solver * pitch, pitch);
+  const BlockStamper<B == Build::Stamping> stamper(blockStamps);
+  if constexpr (Where == Solve::InRegisters) {
+    solveInWarp<Full, B>(stage);
+  } else {
+    solveInBlock<Full, Where == Solve::InSharedMemory>(stage);
   }
-  __syncthreads();
-  if (place.isActive) pack.transportVertically(stage, at, place.item, scratch);
-  __syncthreads();
-  if (place.isActive) pack.finish(stage, at, place.item, scratch);
 }
 
-template <class Real, bool Stamps, bool Full>
-static const void* functionFor(KernelId id, const BlockShape& shape) {
-  const std::string cap = shape.valueOf({kMaxRegisters});
-  void (*const functions[kKernelCount])(StageView<Real>) = {divergence<Real, Stamps>,
-                                                            vorticity<Real, Stamps>,
-                                                            cellLaplacian<Real, Stamps, Full>,
-                                                            cornerLaplacian<Real, Stamps, Full>,
-                                                            damping<Real, Stamps, Full>,
-                                                            winds<Real, Stamps>,
-                                                            gradients<Real, Stamps, Full>,
-                                                            cap == "96"    ? columnSolve<Real, Stamps, Full, 96>
-                                                            : cap == "168" ? columnSolve<Real, Stamps, Full, 168>
-                                                                           : columnSolve<Real, Stamps, Full, 128>,
-                                                            edgeMomentum<Real, Stamps, Full>,
-                                                            forcing<Real, Stamps>,
-                                                            rainfall<Real, Stamps>,
-                                                            microphysics<Real, Stamps>,
-                                                            tracerProfile<Real, Stamps>,
-                                                            tracerLimits<Real, Stamps>,
-                                                            tracerUpdate<Real, Stamps>,
-                                                            fastColumns<Real, Stamps>,
-                                                            summary<Real, false>,
-                                                            sampleField<Real, false>};
+namespace {
+
+template <class Real, Build B, bool Full>
+const void* functionIn(KernelId id, Solve solve, const std::string& cap) {
+  // Only what the default variant spends its time in is built in every way. The column solve has no loop.
+  constexpr Build kGeneral = B == Build::Stamping ? B : Build::Looping;
+  constexpr Build kAnyStride = B == Build::Stamping ? B : Build::Straight;
+  constexpr Build kInWarp = B == Build::Usual ? B : kAnyStride;
+  void (*const functions[kKernelCount])(StageView<Real>) = {
+      divergence<Real, B>,
+      vorticity<Real, B>,
+      cellLaplacian<Real, B, Full>,
+      cornerLaplacian<Real, B, Full>,
+      damping<Real, B, Full>,
+      winds<Real, B>,
+      gradients<Real, B, Full>,
+      sideFluxes<Real, kGeneral>,
+      assembly<Real, kGeneral>,
+      tridiagonal<Real, kAnyStride>,
+      topFluxes<Real, kGeneral>,
+      cellUpdate<Real, kGeneral>,
+      solve == Solve::Fused            ? columnSolve<Real, kAnyStride, false, Solve::Fused>
+      : solve == Solve::InSharedMemory ? columnSolve<Real, kAnyStride, Full, Solve::InSharedMemory>
+      : cap == "96"                    ? columnSolve<Real, kAnyStride, Full, Solve::InRegisters, 96>
+      : cap == "168"                   ? columnSolve<Real, kInWarp, Full, Solve::InRegisters, 168>
+                                       : columnSolve<Real, kInWarp, Full, Solve::InRegisters>,
+      edgeMomentum<Real, B, Full>,
+      forcing<Real, B>,
+      rainfall<Real, kAnyStride>,
+      microphysics<Real, B>,
+      tracerProfile<Real, B>,
+      tracerLimits<Real, B>,
+      tracerUpdate<Real, B>,
+      fastColumns<Real, kAnyStride>,
+      summary<Real, Build::Straight>,
+      sampleField<Real, Build::Straight>};
   return reinterpret_cast<const void*>(functions[id]);
 }
 
+template <class Real, Build B>
+const void* functionOf(KernelId id, bool full, Solve solve, const BlockShape& shape, const Axis& cap) {
+  return (full ? functionIn<Real, B, true> : functionIn<Real, B, false>)(id, solve, shape.valueOf(cap));
+}
+
+}  // namespace
+
 template <class Real>
-void describeCudaKernel(KernelId id, bool full, int stride, KernelSpec& spec) {
+void describeCudaKernel(KernelId id, bool full, int stride, Method method, double cellsPerMultiprocessor,
+                        KernelSpec& spec) {
   const int packs = packsPerColumn<Real>(id, stride);
-  if (id == kColumnSolve) spec.axes.push_back({kMaxRegisters, {"96", "128", "168"}, "128"});
-  spec.code = [id, full](const BlockShape& shape) {
-    return (full ? functionFor<Real, false, true> : functionFor<Real, false, false>)(id, shape);
+  // A column must fit in a warp, and leave few of its lanes idle.
+  const bool suitsWarp = columnsInWarps(32, packs) * packs >= 22;
+  const Solve solve = method.solve == Solve::InRegisters && !suitsWarp ? Solve::InSharedMemory : method.solve;
+  // A mesh too small to fill the GPU is fastest with one block of cells on each multiprocessor, and registers to spare.
+  const int warpsEach = static_cast<int>(cellsPerMultiprocessor * stride / ThreadPack<Real>::kSize / 32) + 1;
+  const bool isSmall = warpsEach <= 8;
+  const Axis cap{kMaxRegisters, {"96", "128", "168"}, isSmall ? "168" : "128"};
+  if (id == kColumnSolve && solve == Solve::InRegisters) spec.axes.push_back(cap);
+  spec.defaultShape =
+      method.isThreadPerColumn ? BlockShape{1, 128} : BlockShape{isSmall ? 32 * std::max(warpsEach, 4) : 128, 1};
+
+  spec.code = [=](const BlockShape& shape) {
+    return shape.x < packs          ? functionOf<Real, Build::Looping>(id, full, solve, shape, cap)
+           : stride == kUsualStride ? functionOf<Real, Build::Usual>(id, full, solve, shape, cap)
+                                    : functionOf<Real, Build::Straight>(id, full, solve, shape, cap);
   };
-  spec.stampingCode = [id, full](const BlockShape& shape, BlockStamp* stamps) {
+  spec.stampingCode = [=](const BlockShape& shape, BlockStamp* stamps) {
     checkCuda(cudaMemcpyToSymbol(blockStamps, &stamps, sizeof stamps), "preparing stamps");
-    return (full ? functionFor<Real, true, true> : functionFor<Real, true, false>)(id, shape);
+    return functionOf<Real, Build::Stamping>(id, full, solve, shape, cap);
   };
+  spec.argumentBytes = sizeof(StageView<Real>);
   spec.usesY = true;
-  spec.defaultShape = {128, 1};
-  spec.plan = [id, stride, packs, items = spec.items](const BlockShape& shape) -> LaunchPlan {
-    const std::int64_t columns = shape.y * BlockLayout(shape.x, packs).columnsPerRow;
-    const std::int64_t blocks = (items + columns - 1) / columns;
-    if (id != kColumnSolve) return {blocks};
-    if (shape.x < packs) return {.refusal = "a column needs " + std::to_string(packs) + " threads along x"};
-    return {blocks, columns * scratchPitch<Real>(stride) * sizeof(Real)};
+  spec.plan = [id, stride, packs, solve, items = spec.items](const BlockShape& shape) -> LaunchPlan {
+    const bool isColumnSolve = id == kColumnSolve;
+    if (isColumnSolve && shape.x < packs)
+      return {.refusal = "a column needs " + std::to_string(packs) + " threads along x"};
+    const std::int64_t columns = isColumnSolve && solve == Solve::InRegisters
+                                     ? columnsInWarps(shape.threads(), packs)
+                                     : shape.y * BlockLayout(shape.x, packs).columnsPerRow;
+    const bool isShared = isColumnSolve && solve == Solve::InSharedMemory;
+    return {(items + columns - 1) / columns, isShared ? columns * scratchPitch<Real>(stride) * sizeof(Real) : 0};
   };
 }
 
-template void describeCudaKernel<float>(KernelId, bool, int, KernelSpec&);
-template void describeCudaKernel<double>(KernelId, bool, int, KernelSpec&);
+template void describeCudaKernel<float>(KernelId, bool, int, Method, double, KernelSpec&);
+template void describeCudaKernel<double>(KernelId, bool, int, Method, double, KernelSpec&);
 
 }  // namespace isobar::engine::olam

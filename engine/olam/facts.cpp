@@ -56,6 +56,9 @@ constexpr Row kRows[] = {
 };
 
 constexpr std::array kDynamicNames{"density", "heat", "vertical_momentum", "normal_momentum"};
+// What a degree of warming, a wind of 1 m/s and 1 g/kg of water amount to near the ground.
+constexpr std::array kDynamicScales{0.004, 1.0, 1.0, 1.0};
+constexpr double kTracerScale = 1e-3;
 
 bool isMet(Needs needs, const Case& setup) {
   return needs == Needs::Nothing || (needs == Needs::Air && !setup.isShallowWater())
@@ -68,7 +71,9 @@ std::vector<StateArray> stateArrays(const Case& setup, const Resolution& resolut
   std::vector<StateArray> arrays;
   std::size_t offset = 0;
   const auto add = [&](const std::string& name, std::size_t items, std::size_t levels, std::size_t stride) {
-    arrays.push_back({name, offset, items, levels, stride, realBytes == 4 ? Elements::Float32 : Elements::Float64});
+    const double scale = arrays.size() < kDynamicScales.size() ? kDynamicScales[arrays.size()] : kTracerScale;
+    arrays.push_back(
+        {name, offset, items, levels, stride, realBytes == 4 ? Elements::Float32 : Elements::Float64, scale});
     offset += items * stride * realBytes;
   };
   std::vector<std::string> names(kDynamicNames.begin(), kDynamicNames.end());
@@ -116,7 +121,8 @@ std::vector<ShownField> fieldsOf(const Case& setup) {
     fields.push_back({Field::Tracer,
                       {.name = name, .label = "Tracer " + name, .hasLevels = !setup.isShallowWater(), .fileUnit = "1"},
                       tracer++});
-  std::ranges::stable_partition(fields, [&](const ShownField& field) { return field.info.name == setup.shownField; });
+  std::stable_partition(fields.begin(), fields.end(),
+                        [&](const ShownField& field) { return field.info.name == setup.shownField; });
   return fields;
 }
 
@@ -131,9 +137,11 @@ WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resol
   const int levels = resolution.grid.levels();
   const std::string size = fmt::format(
       "{}, fp{}", setup.isShallowWater() ? "shallow water" : fmt::format("{} levels", levels), 8 * realBytes);
+  const std::string variant = options.variant.empty() ? "" : ", variant " + options.variant;
   WorkloadFacts facts{
-      .title = fmt::format("{}, NXP {}{}, {}", setup.name, options.nxp, setup.regions.empty() ? "" : " refined", size),
-      .sizeKey = fmt::format("olam, NXP {}, {}{}", options.nxp, size, kernelsKey(setup, mesh)),
+      .title = fmt::format("{}, NXP {}{}, {}{}", setup.name, options.nxp, setup.regions.empty() ? "" : " refined", size,
+                           variant),
+      .sizeKey = fmt::format("olam, NXP {}, {}{}{}", options.nxp, size, kernelsKey(setup, mesh), variant),
       .stepSeconds = resolution.stepSeconds,
       .usualSteps = std::llround(setup.usualSeconds / resolution.stepSeconds),
       .workPerStep = cells * levels,
@@ -158,6 +166,19 @@ WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resol
       facts.pressureLevels.push_back(hectopascals);
   }
   return facts;
+}
+
+void notePlaces(WorkloadFacts& facts, Renumbering numbers) {
+  const auto cells = std::make_shared<const std::vector<int>>(std::move(numbers.cells));
+  const auto edges = std::make_shared<const std::vector<int>>(std::move(numbers.edges));
+  for (StateArray& array : facts.stateArrays) array.places = array.name == kDynamicNames.back() ? edges : cells;
+}
+
+Metric nearNeighbours(const Mesh& mesh) {
+  const auto near = std::ranges::count_if(
+      mesh.edges, [](const MeshEdge& edge) { return std::abs(edge.cells[0] - edge.cells[1]) <= 8; });
+  return {"near_neighbours", "Neighbours near in memory", "%",
+          100.0 * static_cast<double>(near) / static_cast<double>(mesh.edges.size())};
 }
 
 }  // namespace isobar::engine::olam

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/mesh/renumbering.h"
 #include "engine/olam/field.h"
 #include "engine/olam/model.h"
 #include "engine/olam/profiles.h"
@@ -20,5 +21,10 @@ bool isNameOfTheModel(const std::string& name);
 
 /// How a run of the model presents itself: its title, sizes and fields.
 WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resolution, const Mesh& mesh, int realBytes);
+
+/// Tells the state's arrays where their items lie on a mesh that has been numbered afresh.
+void notePlaces(WorkloadFacts& facts, Renumbering numbers);
+
+Metric nearNeighbours(const Mesh& mesh);
 
 }  // namespace isobar::engine::olam

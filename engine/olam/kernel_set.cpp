@@ -31,6 +31,13 @@ constexpr std::array<Description, kKernelCount> kDescriptions{{
      "windOnCell"},
     {"gradients", kCells, 4 + 8, "Horizontal gradients of wind and potential temperature, once a stage.", "operators.h",
      "gradientOnCell"},
+    {"sideFluxes", kCells, 19 + 13, "Transport through the sides: the first phase of the column solve.", "column.h",
+     "advanceExplicitly"},
+    {"assembly", kCells, 7 + 4, "Each column's tridiagonal system for the new vertical momentum.", "column.h",
+     "assemble"},
+    {"tridiagonal", kCells, 4 + 2, "Thomas's algorithm, down each column and back.", "column.h", "solveColumns"},
+    {"topFluxes", kCells, 4 + 3, "Transport of the wind through the tops.", "column.h", "transportVertically"},
+    {"cellUpdate", kCells, 14 + 7, "New density, heat and pressure, and the force on each cell.", "column.h", "finish"},
     {"columnSolve", kCells, 20 + 7, "Transport and the implicit vertical solve, once a stage.", "column.h",
      "advanceExplicitly"},
     {"edgeMomentum", kEdges, 10 + 3, "Pressure gradient and new momentum on each edge, once a stage.", "momentum.h",
@@ -53,7 +60,8 @@ constexpr std::array<Description, kKernelCount> kDescriptions{{
     {"sampleField", kCells, 0, "The field on show.", "diagnostics.h", "sampleColumn"},
 }};
 
-bool isNeeded(int id, Features features) {
+bool isNeeded(int id, Features features, Method method) {
+  if (isPhase(id) || id == kColumnSolve) return isPhase(id) == (method.solve == Solve::InPhases);
   if (id == kForcing) return features.isForced;
   if (id == kRainfall || id == kMicrophysics) return features.isMoist;
   return id < kTracerProfile || id > kFastColumns || features.tracers > 0;
@@ -81,10 +89,10 @@ Packing choosePacking(const Device& device, int levels, int realBytes, int vecto
 
 template <class Real>
 std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCounts owned, int levels, Packing packing,
-                                                   Features features) {
+                                                   Features features, Method method) {
   std::array<const Kernel*, kKernelCount> kernels{};
   for (int id = 0; id < kKernelCount; ++id) {
-    if (!isNeeded(id, features)) continue;
+    if (!isNeeded(id, features, method)) continue;
     const bool full = needsFullBuild(id, features);
     const Description& description = kDescriptions[id];
     const auto items = description.items;
@@ -93,25 +101,30 @@ std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCount
     spec.summary = description.summary;
     spec.itemName = items == kCells ? "cell columns" : items == kEdges ? "edge columns" : "corner columns";
     spec.items = owned.*items;
-    spec.bytes = 1.0 * description.valuesMoved * sizeof(Real) * owned.cells * levels;
+    const bool spillsScratch = id == kColumnSolve && method.solve == Solve::Fused && executor.isGpu();
+    spec.bytes = (description.valuesMoved + (spillsScratch ? 10.0 : 0)) * sizeof(Real) * owned.cells * levels;
     spec.tunable = id < kSummary;
     spec.sourceFile = std::string("engine/olam/") + description.sourceFile;
     spec.sourceSymbol = description.sourceSymbol;
     if (executor.isGpu()) {
 #if ISOBAR_HAS_CUDA
-      describeCudaKernel<Real>(static_cast<KernelId>(id), full, packing.stride, spec);
+      describeCudaKernel<Real>(static_cast<KernelId>(id), full, packing.stride, method,
+                               1.0 * owned.cells / executor.device().units, spec);
 #endif
     } else {
       spec.defaultShape.x = 256;
-      spec.tile = forVectorWidth(packing.packBytes, [full](auto bytes) { return cpuKernels<Real, bytes>(full); })[id];
-      spec.scratchBytes = sizeof(Real) * kCpuColumnGroup * kCpuScratchRows * packing.stride;
+      spec.tile = forVectorWidth(packing.packBytes,
+                                 [&](auto bytes) { return cpuKernels<Real, bytes>(full, packing.stride); })[id];
+      spec.scratchBytes = sizeof(Real) * kCpuColumnGroup * kColumnRows * packing.stride;
     }
     kernels[id] = &executor.addKernel(std::move(spec));
   }
   return kernels;
 }
 
-template std::array<const Kernel*, kKernelCount> addKernels<float>(Executor&, MeshCounts, int, Packing, Features);
-template std::array<const Kernel*, kKernelCount> addKernels<double>(Executor&, MeshCounts, int, Packing, Features);
+template std::array<const Kernel*, kKernelCount> addKernels<float>(Executor&, MeshCounts, int, Packing, Features,
+                                                                   Method);
+template std::array<const Kernel*, kKernelCount> addKernels<double>(Executor&, MeshCounts, int, Packing, Features,
+                                                                    Method);
 
 }  // namespace isobar::engine::olam

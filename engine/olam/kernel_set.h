@@ -19,6 +19,6 @@ Packing choosePacking(const Device& device, int levels, int realBytes, int vecto
 /// Adds the kernels that the features need to the executor, and returns them by KernelId; the others are null.
 template <class Real>
 std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCounts owned, int levels, Packing packing,
-                                                   Features features);
+                                                   Features features, Method method);
 
 }  // namespace isobar::engine::olam

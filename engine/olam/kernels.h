@@ -1,8 +1,9 @@
 #pragma once
 
-// What each kernel computes and stores for one item. The loops are the back ends' own; the column solve, which is
-// not pointwise, is in column.h.
+// What each kernel computes and stores for one item. The loops are the back ends' own, and so is the fused
+// column solve, which is not pointwise.
 
+#include "engine/olam/column.h"
 #include "engine/olam/column_summary.h"
 #include "engine/olam/held_suarez.h"
 #include "engine/olam/kernel_code.h"
@@ -14,7 +15,7 @@ namespace isobar::engine::olam {
 
 /// These kernels do a whole column in one call; the others do one pack of its levels.
 ISOBAR_HD constexpr bool takesWholeColumn(KernelId id) {
-  return id == kRainfall || id == kFastColumns || id == kSummary || id == kSample;
+  return id == kTridiagonal || id == kRainfall || id == kFastColumns || id == kSummary || id == kSample;
 }
 
 template <KernelId Id, bool Full, class P, class Real>
@@ -32,6 +33,7 @@ ISOBAR_HD void computePoint(const StageView<Real>& stage, Levels<P> at, int item
     P tendency = dampingTendency(stage, at, item);
     if (Full && stage.drag) tendency += surfaceFriction(stage, at, item);
     at.store(stage.damping, item, tendency);
+    if (item == 0 && at.first == 0) ++stage.faults->stepsBegun;
   } else if constexpr (Id == kWinds) {
     const Triple<P> wind = windOnCell(mesh, at, stage.latest, item);
     at.store(stage.carried, valueOf(item, kTheta), potentialTemperature(mesh, at, stage.latest, item));
@@ -45,6 +47,8 @@ ISOBAR_HD void computePoint(const StageView<Real>& stage, Levels<P> at, int item
       at.store(stage.carried, slopeOf(item, q, 0), gradients[q].x);
       at.store(stage.carried, slopeOf(item, q, 1), gradients[q].y);
     }
+  } else if constexpr (isPhase(Id)) {
+    runPhase<Id>(stage, at, item);
   } else if constexpr (Id == kEdgeMomentum) {
     at.store(stage.next.normalMomentum, item, nextNormalMomentum<Full>(stage, at, item));
   } else if constexpr (Id == kForcing) {

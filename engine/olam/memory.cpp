@@ -18,14 +18,15 @@ struct Bytes {
 };
 
 template <class Real>
-Bytes bytesNeeded(bool isGpu, const Case& setup, int nxp, int stride) {
+Bytes bytesNeeded(bool isGpu, const ModelOptions& options, int nxp, int stride) {
+  const Case& setup = options.setup;
   const MeshCounts counts = refinedCounts(nxp, setup.regions);
   const StateLayout layout(counts, stride, setup.features());
   const double state = 1.0 * sizeof(Real) * layout.values();
   const double mesh =
       counts.cells * sizeof(MeshCell) + counts.edges * sizeof(MeshEdge) + counts.corners * sizeof(MeshCorner);
   // Four states: the step's, the stage's, and two that a live run saves, its first and its latest.
-  const double device = 4 * state + sizeof(Real) * layout.workValues()
+  const double device = 4 * state + sizeof(Real) * (layout.workValues() + layout.scratchValues(options.method, isGpu))
                         + MeshTables<Real>::bytesFor(counts, stride, setup.features().isShaved);
   return isGpu ? Bytes{device, mesh + state} : Bytes{0, mesh + device};
 }
@@ -37,7 +38,7 @@ void requireMemory(const Executor& executor, const ModelOptions& options, int st
   const int nxp = options.nxp;
   const Bytes free{static_cast<double>(executor.freeBytes()), static_cast<double>(freeHostBytes())};
   const auto fits = [&](int size) {
-    const Bytes needed = bytesNeeded<Real>(executor.isGpu(), options.setup, size, stride);
+    const Bytes needed = bytesNeeded<Real>(executor.isGpu(), options, size, stride);
     return needed.device <= free.device && needed.host <= free.host;
   };
   if (fits(nxp)) return;
@@ -46,7 +47,7 @@ void requireMemory(const Executor& executor, const ModelOptions& options, int st
     const int middle = (largest + tooLarge) / 2;
     (fits(middle) ? largest : tooLarge) = middle;
   }
-  const Bytes needed = bytesNeeded<Real>(executor.isGpu(), options.setup, nxp, stride);
+  const Bytes needed = bytesNeeded<Real>(executor.isGpu(), options, nxp, stride);
   const bool onGpu = needed.device > free.device;
   throw MemoryError(fmt::format("NXP {}{} with {} level{} needs {} of {} memory and {} is free; {}.", nxp,
                                 options.setup.regions.empty() ? "" : ", refined,", options.levels,

@@ -160,6 +160,14 @@ void MeshTables<Real>::addCells(const Mesh& mesh, double radius, const ShapeNumb
     const auto weights = CellStencil(mesh, cell).windWeights();
     fillSides(mesh, cell, slots, [&](int side, WindSide<Real>& slot) { assign(slot.weight, weights[side]); });
   });
+  view_.outflows = table<Link<Real>>(cells, kSideSlots, [&](int index, auto* slots) {
+    const MeshCell& cell = mesh.cells[index];
+    for (int side = 0; side < kSideSlots; ++side) {
+      const int edge = slots[side].neighbour = cell.edges[side < cell.sides ? side : 0];
+      if (side < cell.sides)
+        slots[side].weight = mesh.outwardSign(index, edge) * mesh.edges[edge].length / (cell.area * radius);
+    }
+  });
   view_.cellLinks = table<Link<Real>>(cells, kSideSlots, [&](int cell, auto* slots) {
     fillSides(mesh, cell, slots, [&](int side, Link<Real>& slot) {
       const MeshEdge& edge = mesh.edges[mesh.cells[cell].edges[side]];
@@ -216,7 +224,7 @@ void MeshTables<Real>::addEdges(const Mesh& mesh, double radius, double stepSeco
 template <class Real>
 double MeshTables<Real>::bytesFor(MeshCounts counts, int stride, bool isShaved) {
   constexpr double kSide =
-      sizeof(FluxSide<Real>) + sizeof(GradientSide<Real>) + sizeof(WindSide<Real>) + sizeof(Link<Real>);
+      sizeof(FluxSide<Real>) + sizeof(GradientSide<Real>) + sizeof(WindSide<Real>) + 2 * sizeof(Link<Real>);
   const double shapes = isShaved ? 1.0 * sizeof(Real) * stride * (kCellShapeCount * counts.cells + counts.edges) : 0;
   const double floors = counts.cells * (1.0 + kSideSlots + sizeof(Real)) + counts.edges + 3.0 * counts.corners;
   return shapes + floors + counts.cells * (1 + sizeof(CellEntry<Real>) + kSideSlots * kSide)

@@ -9,7 +9,6 @@
 #include "engine/core/text.h"
 #include "engine/olam/budgets.h"
 #include "engine/olam/facts.h"
-#include "engine/olam/fault.h"
 #include "engine/olam/initial_state.h"
 #include "engine/olam/kernel_set.h"
 #include "engine/olam/memory.h"
@@ -18,69 +17,68 @@
 namespace isobar::engine::olam {
 namespace {
 
-constexpr int kStages = 3;
+constexpr std::size_t kStepsInALog = Fault::kMaxStages / kStages / 4;
+
+Resolution resolutionOf(const ModelOptions& options, Packing packing, double stepSeconds) {
+  return {VerticalGrid(options.levels, options.setup.lid, options.setup.isStretched), packing.stride, stepSeconds};
+}
 
 template <class Real>
 class Model final : public Workload {
  public:
-  Model(Executor& executor, const ModelOptions& options, Packing packing, Mesh mesh, const Ground& ground)
+  Model(Executor& executor, const ModelOptions& options, Packing packing, Mesh mesh, const Ground& ground,
+        WorkloadFacts facts)
       : executor_(executor),
         setup_(options.setup),
         features_(setup_.features()),
+        method_(options.method),
         mesh_(std::move(mesh)),
         stableStep_(stableStepSeconds(setup_, mesh_.shortestDistance() * setup_.planet.radius)),
-        resolution_{VerticalGrid(options.levels, setup_.lid, setup_.isStretched), packing.stride,
-                    options.stepSeconds > 0 ? options.stepSeconds : stableStep_},
+        resolution_(resolutionOf(options, packing, facts.stepSeconds)),
         layout_(mesh_.counts(), packing.stride, features_),
         fields_(fieldsOf(setup_)),
-        facts_(describeModel(options, resolution_, mesh_, sizeof(Real))),
-        kernels_(addKernels<Real>(executor, mesh_.owned, options.levels, packing, features_)),
+        facts_(std::move(facts)),
+        kernels_(addKernels<Real>(executor, mesh_.owned, options.levels, packing, features_, method_)),
         tables_(executor, mesh_, setup_, resolution_, ground),
         state_(executor.upload(initialState<Real>(mesh_, setup_, resolution_, ground))),
         stageState_(executor.allocate(sizeof(Real) * layout_.dynamicValues())),
         work_(executor.allocate(sizeof(Real) * layout_.workValues())),
-        firstFault_(executor.upload(std::vector{Fault::kNone})),
+        scratch_(executor.allocate(sizeof(Real) * layout_.scratchValues(method_, executor.isGpu()))),
+        faults_(executor.upload(std::vector<FaultLog>(1))),
         view_(makeView()),
         initialBudgets_(budgets(kVapour, waterKinds())) {
     for (int tracer = waterKinds(); tracer < features_.tracers; ++tracer)
       initialTracerMasses_.push_back(budgets(tracer, 1).tracerMass);
+    if (method_.livesOnHost) home_ = executor.download(state_.data(), state_.bytes());
   }
 
   const WorkloadFacts& facts() const override { return facts_; }
-  std::span<std::byte> state() override { return {state_.data(), state_.bytes()}; }
+  std::span<std::byte> state() override { return {home_.empty() ? state_.data() : home_.data(), state_.bytes()}; }
 
   std::vector<Output> outputs() override {
     return {{"the state", {.actual = state_.data(), .bytes = state_.bytes()}, sizeof(Real)}};
   }
 
   void step(std::int64_t number) override {
-    if (kStages * (uncheckedSteps_.size() + 1) >= Fault::kMaxStages) check();
-    StageView<Real> view = view_;
-    for (const KernelId id : {kForcing, kRainfall, kMicrophysics}) launch(id, view);
-    computeDamping(view);
-    const State<Real> between = layout_.dynamicsIn(stageState_.data<Real>());
-    for (int stage = 0; stage < kStages; ++stage) {
-      view.tau = resolution_.stepSeconds / (kStages - stage);
-      view.stageNumber = kStages * uncheckedSteps_.size() + stage;
-      view.latest = stage == 0 ? view.start : between;
-      view.next = stage == kStages - 1 ? view.start : between;
-      for (const KernelId id : {kWinds, kGradients, kColumnSolve, kEdgeMomentum}) launch(id, view);
-    }
-    moveTracers(view);
+    if (uncheckedSteps_.size() == kStepsInALog) check();
+    fetchFromHost();
+    method_.usesGraph ? executor_.launchTogether([this] { launchStep(); }) : launchStep();
+    if (!home_.empty()) executor_.copy(home_.data(), state_.data(), home_.size());
     uncheckedSteps_.push_back(number);
   }
 
   void check() override {
     const std::vector<std::int64_t> steps = std::exchange(uncheckedSteps_, {});
-    const unsigned long long key = executor_.download(view_.firstFault, 1).front();
-    if (key == Fault::kNone) return;
-    executor_.copy(view_.firstFault, &Fault::kNone, sizeof Fault::kNone);
-    const Fault fault = Fault::fromKey(key);
+    const FaultLog log = executor_.download(view_.faults, 1).front();
+    const FaultLog fresh;
+    if (log.first != Fault::kNone || log.stepsBegun >= kStepsInALog) executor_.copy(view_.faults, &fresh, sizeof fresh);
+    if (log.first == Fault::kNone) return;
+    const Fault fault = Fault::fromKey(log.first);
     const Vector3 place = mesh_.cells[fault.cell].centre;
     const bool isWater = setup_.isShallowWater();
     throw RunError(fmt::format(
         "The run went non-finite at step {}: {} stopped being a positive number at {}{}; try a time step of {:g} s.",
-        steps[fault.stage / kStages],
+        steps[steps.size() - 1 - std::min<std::size_t>(log.stepsBegun - fault.stage / kStages, steps.size() - 1)],
         isWater                             ? "the depth"
         : fault.variable == Fault::kDensity ? "density"
                                             : "potential temperature",
@@ -99,12 +97,13 @@ class Model final : public Workload {
     return slices(field, 0, static_cast<int>(facts_.levelCount(field)));
   }
   Deferred sampleVolumeLater(int field) override {
+    if (cellPlaces()) return Workload::sampleVolumeLater(field);
     computeSlices(field, 0, static_cast<int>(facts_.levelCount(field)));
     return executor_.downloadLater(work_.data<float>(), facts_.levelCount(field) * mesh_.owned.cells);
   }
   float sampleAt(int field, int level, std::int64_t place) override {
     computeSlices(field, level, 1);
-    return executor_.download(work_.data<float>() + place, 1).front();
+    return executor_.download(work_.data<float>() + (cellPlaces() ? (*cellPlaces())[place] : place), 1).front();
   }
 
   std::vector<Metric> finalMetrics() override {
@@ -116,7 +115,8 @@ class Model final : public Workload {
           {"tracer_" + name + "_drift", "Drift of tracer " + name, "", drift(mass, initialTracerMasses_[own])});
     }
     if (!setup_.isSteady) return all;
-    const std::vector<Real> block = executor_.download(state_.data<Real>(), layout_.dynamicValues());
+    const std::vector<Real> block =
+        executor_.download(reinterpret_cast<Real*>(state().data()), layout_.dynamicValues());
     const auto error = setup_.isShallowWater() ? depthError<Real> : windError<Real>;
     all.push_back({"l2_error",
                    setup_.isShallowWater() ? "Relative L2 error of the depth" : "Relative L2 error of the wind", "",
@@ -147,7 +147,8 @@ class Model final : public Workload {
     view.tau = resolution_.stepSeconds;
     view.gamma = setup_.gamma();
     view.twiceRotation = 2 * planet.rotation;
-    view.firstFault = firstFault_.data<unsigned long long>();
+    view.scratch = scratch_.data<Real>();
+    view.faults = faults_.data<FaultLog>();
     view.hasBed = features_.hasBed;
     view.gasConstant = planet.gasConstant;
     view.gravity = planet.gravity;
@@ -161,6 +162,22 @@ class Model final : public Workload {
     if (!kernels_[id]) return;
     view.items = static_cast<int>(kernels_[id]->spec.items);
     executor_.launch(*kernels_[id], &view);
+    view.isBackward = !view.isBackward;
+  }
+
+  void launchStep() {
+    StageView<Real> view = view_;
+    for (const KernelId id : {kForcing, kRainfall, kMicrophysics}) launch(id, view);
+    computeDamping(view);
+    const State<Real> between = layout_.dynamicsIn(stageState_.data<Real>());
+    for (int stage = 0; stage < kStages; ++stage) {
+      view.tau = resolution_.stepSeconds / (kStages - stage);
+      view.stageNumber = stage;
+      view.latest = stage == 0 ? view.start : between;
+      view.next = stage == kStages - 1 ? view.start : between;
+      for (int id = kWinds; id <= kEdgeMomentum; ++id) launch(static_cast<KernelId>(id), view);
+    }
+    moveTracers(view);
   }
 
   void computeDamping(StageView<Real>& view) {
@@ -188,7 +205,15 @@ class Model final : public Workload {
     launch(kFastColumns, view);
   }
 
+  void fetchFromHost() {
+    if (!home_.empty()) executor_.copy(state_.data(), home_.data(), home_.size());
+  }
+
+  /// Where each cell of the facts' mesh is kept; null if they are in that order.
+  const std::vector<int>* cellPlaces() const { return facts_.stateArrays.front().places.get(); }
+
   Budgets budgets(int firstTracer, int tracers) {
+    fetchFromHost();
     StageView<Real> view = view_;
     view.tracer = firstTracer;
     view.summedTracers = tracers;
@@ -197,6 +222,7 @@ class Model final : public Workload {
   }
 
   void computeSlices(int field, int firstLevel, int levels) {
+    fetchFromHost();
     const int pressureLevel = firstLevel - resolution_.grid.levels();
     StageView<Real> view = view_;
     view.sampledField = static_cast<int>(fields_[field].field);
@@ -209,12 +235,18 @@ class Model final : public Workload {
 
   std::vector<float> slices(int field, int firstLevel, int levels) {
     computeSlices(field, firstLevel, levels);
-    return executor_.download(work_.data<float>(), levels * mesh_.owned.cells);
+    const std::size_t cells = mesh_.owned.cells;
+    std::vector<float> kept = executor_.download(work_.data<float>(), levels * cells);
+    if (!cellPlaces()) return kept;
+    std::vector<float> values(kept.size());
+    for (std::size_t at = 0; at < values.size(); ++at) values[at] = kept[at - at % cells + (*cellPlaces())[at % cells]];
+    return values;
   }
 
   Executor& executor_;
   Case setup_;
   Features features_;
+  Method method_;
   Mesh mesh_;
   double stableStep_;
   Resolution resolution_;
@@ -226,7 +258,9 @@ class Model final : public Workload {
   Buffer state_;
   Buffer stageState_;
   Buffer work_;
-  Buffer firstFault_;
+  Buffer scratch_;
+  Buffer faults_;
+  std::vector<std::byte> home_;  // The state, if it lives on the host.
   StageView<Real> view_;
   Budgets initialBudgets_;
   std::vector<double> initialTracerMasses_;
@@ -251,8 +285,14 @@ std::unique_ptr<Workload> makeModel(Executor& executor, const ModelOptions& opti
   const Packing packing = choosePacking(executor.device(), options.levels, sizeof(Real), options.vectorBytes);
   requireMemory<Real>(executor, options, packing.stride);
   Mesh mesh = refinedMesh(options.nxp, options.setup.regions);
+  const double stepSeconds =
+      options.stepSeconds > 0 ? options.stepSeconds
+                              : stableStepSeconds(options.setup, mesh.shortestDistance() * options.setup.planet.radius);
+  WorkloadFacts facts = describeModel(options, resolutionOf(options, packing, stepSeconds), mesh, sizeof(Real));
+  if (!options.method.isOrdered) notePlaces(facts, numberAsBuilt(mesh));
+  facts.traits = {nearNeighbours(mesh)};
   const Ground ground = groundOf(options.setup, mesh);
-  return std::make_unique<Model<Real>>(executor, options, packing, std::move(mesh), ground);
+  return std::make_unique<Model<Real>>(executor, options, packing, std::move(mesh), ground, std::move(facts));
 }
 
 template std::unique_ptr<Workload> makeModel<float>(Executor&, const ModelOptions&);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/olam/case.h"
+#include "engine/olam/method.h"
 #include "engine/workload/workload.h"
 
 namespace isobar::engine::olam {
@@ -12,6 +13,8 @@ struct ModelOptions {
   double stepSeconds = 0;     ///< 0 takes stableStepSeconds.
   int vectorBytes = 0;        ///< Limits the CPU's vector width; 0 for the best.
   Settings::Values settings;  ///< Those that ask for this case again.
+  Method method;
+  std::string variant;  ///< Its name, unless it is the default.
 };
 
 /// The model. Throws InputError, at once, if it needs more memory than is free.

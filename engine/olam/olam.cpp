@@ -1,13 +1,15 @@
 #include "engine/olam/olam.h"
-#include "engine/core/suffix.h"
 
 #include <fmt/core.h>
 
 #include <filesystem>
 
 #include "engine/core/error.h"
+#include "engine/core/suffix.h"
 #include "engine/exec/timing.h"
+#include "engine/mesh/mesh.h"
 #include "engine/olam/model.h"
+#include "engine/olam/variants.h"
 #include "engine/olam/vertical_grid.h"
 
 namespace isobar::engine::olam {
@@ -50,6 +52,7 @@ std::vector<Parameter> parameters() {
            .label = "Refine",
            .help = "Regions of finer cells, as LAT,LON,RADIUS_KM,HALVINGS, with semicolons between them",
            .kind = Parameter::Kind::Text},
+          variantParameter(variants()),
           {.name = "case_text",
            .label = "Case",
            .help = "The case's file itself",
@@ -72,6 +75,19 @@ Case caseFor(const Settings& settings) {
   return setup;
 }
 
+void chooseVariant(const std::string& name, ModelOptions& options) {
+  options.method = methodOf(name);
+  if (name != variants().back().name) options.variant = name;
+  const Features features = options.setup.features();
+  if (options.method.solve < Solve::InSharedMemory && (features.isShaved || features.isMoist || features.isForced)) {
+    throw InputError(fmt::format("The variant {} covers only dry, unforced air over flat ground, and this run has {}.",
+                                 name,
+                                 features.isShaved  ? "terrain"
+                                 : features.isMoist ? "water"
+                                                    : "forcing"));
+  }
+}
+
 std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
   ModelOptions options{.setup = caseFor(settings), .settings = settings.values()};
   if (settings.has("nxp")) options.nxp = static_cast<int>(settings.integer("nxp"));
@@ -83,6 +99,7 @@ std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
   if (!options.setup.isShallowWater() && options.levels < kFewestLevels)
     throw InputError(fmt::format("The setting levels must be a whole number from {} to {}, not '{}'.", kFewestLevels,
                                  kMaxLevels, options.levels));
+  chooseVariant(settings.text(kVariant), options);
   if (namesToml(settings.text("case"))) {
     options.settings["case"] = std::filesystem::path(settings.text("case")).filename();
     options.settings["case_text"] = options.setup.text;
@@ -96,15 +113,22 @@ std::vector<BenchResult> bench(const Device& device) {
   const bool isGpu = device.backend == Backend::Cuda;
   using Sizes = std::vector<std::pair<const char*, const char*>>;
   for (const char* precision : {"fp32", "fp64"}) {
-    for (const auto& [nxp, levels] :
-         isGpu ? Sizes{{"33", "30"}, {"66", "30"}, {"132", "32"}, {"132", "60"}, {"251", "30"}}
-               : Sizes{{"24", "30"}, {"33", "30"}, {"66", "30"}})
+    for (const auto& [nxp, levels] : isGpu ? Sizes{{"16", "30"},
+                                                   {"33", "30"},
+                                                   {"66", "30"},
+                                                   {"132", "30"},
+                                                   {"132", "32"},
+                                                   {"132", "60"},
+                                                   {"251", "30"}}
+                                           : Sizes{{"24", "30"}, {"33", "30"}, {"66", "30"}})
       runs.push_back({{"nxp", nxp}, {"levels", levels}, {"precision", precision}});
   }
   const std::string nxp = isGpu ? "132" : "24";
   for (const char* name : {"moist-baroclinic-wave", "held-suarez", "earth"})
     runs.push_back({{"case", name}, {"nxp", nxp}, {"levels", "32"}});
+  runs.push_back({{"nxp", nxp}, {"levels", "32"}, {"terrain", "earth"}});
   runs.push_back({{"nxp", nxp}, {"levels", "32"}, {"refine", "50,130,1500,1"}});
+  for (const char* levels : {"41", "72"}) runs.push_back({{"nxp", isGpu ? "131" : "23"}, {"levels", levels}});
 
   std::vector<BenchResult> results;
   for (const Settings::Values& run : runs) {
@@ -112,14 +136,18 @@ std::vector<BenchResult> bench(const Device& device) {
     const Settings settings(parameters(), run);
     const auto model = create(*executor, settings);
     std::int64_t steps = 0;
-    const Timing timing = timeInterleaved(*executor, {[&] { model->step(++steps); }}).front();
+    const Timing timing = timeInterleaved(*executor, {[&] { model->step(++steps); }}, {.budgetSeconds = 0.25}).front();
     model->check();
-    results.push_back({.name = "olam " + model->facts().title,
+    results.push_back({.name = "olam " + model->facts().title + (run.contains("terrain") ? ", over the Earth" : ""),
                        .unit = model->facts().rateUnit,
                        .higherIsBetter = true,
                        .ours = model->facts().workPerStep / timing.seconds,
                        .noise = timing.noise});
   }
+  const auto clock = Executor::create(chooseDevice("serial"));
+  const Timing meshing = timeInterleaved(*clock, {[] { icosahedralMesh(251); }}, {.hopelessSeconds = 0.1}).front();
+  results.push_back(
+      {.name = "building the mesh of NXP 251", .unit = "s", .ours = meshing.seconds, .noise = meshing.noise});
   return results;
 }
 
@@ -130,6 +158,7 @@ WorkloadType workloadType() {
           .summary = "A nonhydrostatic global atmosphere on icosahedral hexagons, after OLAM's method",
           .example = "isobar run olam --case baroclinic-wave --nxp 33 --levels 30 --days 10 -o storm.isobar",
           .parameters = parameters(),
+          .variants = variants(),
           .create = create,
           .bench = bench};
 }

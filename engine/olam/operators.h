@@ -56,10 +56,10 @@ ISOBAR_HD P divergenceOnCell(const MeshView<Real>& mesh, Levels<P> at, const Rea
   P sum;
   ISOBAR_UNROLL for (int slot = 0; slot < kSideSlots; ++slot) {
     if (!mesh.usesSlot(cell, slot)) break;
-    const FluxSide<Real>& side = mesh.fluxSides[cell * kSideSlots + slot];
-    sum += side.inwardLength * at(normal, side.edge);
+    const Link<Real> side = mesh.outflows[cell * kSideSlots + slot];
+    sum += side.weight * at(normal, side.neighbour);
   }
-  return -mesh.cells[cell].inverseArea * at(mesh.sideShapes, 0) * at(mesh.cellShapes, kInverseVolume) * sum;
+  return at(mesh.sideShapes, 0) * at(mesh.cellShapes, kInverseVolume) * sum;
 }
 
 template <class P, class Real>
@@ -102,12 +102,12 @@ ISOBAR_HD P laplacian(const MeshView<Real>& mesh, Levels<P> at, const Real* fiel
 template <int Columns, bool Full = false, class P, class Real>
 ISOBAR_HD Pair<P> gradientOnCell(const MeshView<Real>& mesh, Levels<P> at, const Real* field, int cell,
                                  int column = 0) {
-  const P centre = at(field, cell * Columns + column);
+  const P centre = at(field, Index{cell} * Columns + column);
   Pair<P> gradient;
   ISOBAR_UNROLL for (int slot = 0; slot < kSideSlots; ++slot) {
     if (!mesh.usesSlot(cell, slot)) break;
     const GradientSide<Real> side = mesh.gradientSides[cell * kSideSlots + slot];
-    P difference = at(field, side.neighbour * Columns + column) - centre;
+    P difference = at(field, Index{side.neighbour} * Columns + column) - centre;
     if constexpr (Full) difference = aboveFloor(mesh, at, mesh.cellSideFloors[cell * kSideSlots + slot], difference);
     gradient.x += side.weight[0] * difference;
     gradient.y += side.weight[1] * difference;

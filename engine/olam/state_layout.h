@@ -2,6 +2,7 @@
 
 #include "engine/mesh/mesh.h"
 #include "engine/olam/features.h"
+#include "engine/olam/kernel_code.h"
 #include "engine/olam/view.h"
 
 namespace isobar::engine::olam {
@@ -26,6 +27,11 @@ struct StateLayout {
   std::size_t values() const { return dynamicValues() + tracerValues + 2 * rainValues; }
   /// Of the block of work arrays: what a step derives from the state.
   std::size_t workValues() const { return (kCarriedColumns + kForceColumns + physicsFields) * cellValues + edgeValues; }
+
+  /// Of the columns' scratch, for a variant that keeps it in main memory.
+  std::size_t scratchValues(Method method, bool isGpu) const {
+    return method.solve == Solve::InPhases || (method.solve == Solve::Fused && isGpu) ? kColumnRows * cellValues : 0;
+  }
 
   template <class Real>
   State<Real> dynamicsIn(Real* block) const {

@@ -15,12 +15,12 @@ namespace isobar::engine::olam {
 inline constexpr double kLargestCourant = 0.98;
 inline constexpr int kHalfway = kTheta;  ///< The carried scalar that the tracer's profile replaces.
 
-ISOBAR_HD int oldValueOf(int cell) { return slopeOf(cell, 0, 0); }
+ISOBAR_HD Index oldValueOf(Index cell) { return slopeOf(cell, 0, 0); }
 /// The share of the vertical flux out of a cell that is explicit.
-ISOBAR_HD int explicitShareOf(int cell) { return slopeOf(cell, 0, 1); }
+ISOBAR_HD Index explicitShareOf(Index cell) { return slopeOf(cell, 0, 1); }
 /// The shares of the corrections into a cell, and out of it, that its bounds allow.
-ISOBAR_HD int gainLimitOf(int cell) { return slopeOf(cell, 1, 0); }
-ISOBAR_HD int lossLimitOf(int cell) { return slopeOf(cell, 1, 1); }
+ISOBAR_HD Index gainLimitOf(Index cell) { return slopeOf(cell, 1, 0); }
+ISOBAR_HD Index lossLimitOf(Index cell) { return slopeOf(cell, 1, 1); }
 
 /// A cell's new mass, and what rose through its bottom and its top during the step.
 template <class P>

@@ -7,11 +7,19 @@
 #include <cstdint>
 
 #include "engine/exec/pack.h"
+#include "engine/olam/fault.h"
 
 namespace isobar::engine::olam {
 
 /// A cell's tables have this many entries. Those past its own sides name the cell itself and weigh nothing.
 inline constexpr int kSideSlots = 7;
+
+/// The number of a column within a field. In the width of its addresses, a CPU folds constant parts into its loads.
+#ifdef __CUDACC__
+using Index = int;
+#else
+using Index = std::ptrdiff_t;
+#endif
 
 /// The pack of levels that a thread is computing. `at(field, item)` reads them.
 template <class P>
@@ -21,13 +29,13 @@ struct Levels {
   int first;
   int stride;
 
-  ISOBAR_HD std::size_t offset(int item) const { return static_cast<std::size_t>(item) * stride + first; }
-  ISOBAR_HD P operator()(const Real* field, int item) const { return P::load(field + offset(item)); }
-  ISOBAR_HD void store(Real* field, int item, const P& value) const { value.store(field + offset(item)); }
+  ISOBAR_HD std::size_t offset(Index item) const { return static_cast<std::size_t>(item) * stride + first; }
+  ISOBAR_HD P operator()(const Real* field, Index item) const { return P::load(field + offset(item)); }
+  ISOBAR_HD void store(Real* field, Index item, const P& value) const { value.store(field + offset(item)); }
 
   /// The values Steps levels higher (or lower, if negative), and zero beyond the column's ends.
   template <int Steps>
-  ISOBAR_HD P shifted(const Real* field, int item) const {
+  ISOBAR_HD P shifted(const Real* field, Index item) const {
     const Real* here = field + offset(item);
     if constexpr (Steps == 0) {
       return P::load(here);
@@ -37,8 +45,8 @@ struct Levels {
       return P::template window<Steps>(P::load(here), first + P::kSize < stride ? P::load(here + P::kSize) : P());
     }
   }
-  ISOBAR_HD P below(const Real* field, int item) const { return shifted<-1>(field, item); }
-  ISOBAR_HD P above(const Real* field, int item) const { return shifted<1>(field, item); }
+  ISOBAR_HD P below(const Real* field, Index item) const { return shifted<-1>(field, item); }
+  ISOBAR_HD P above(const Real* field, Index item) const { return shifted<1>(field, item); }
 };
 
 /// The columns of MeshView::profiles: what depends on the level alone. "Face" means the level's top.
@@ -100,7 +108,7 @@ struct alignas(16) GradientSide {
 };
 
 template <class Real>
-struct alignas(16) WindSide {
+struct alignas(8) WindSide {
   int neighbour;
   int edge;
   Real weight[3];  ///< Perot's weight times the edge's normal in the cell's plane.
@@ -149,6 +157,7 @@ struct MeshView {
   const GradientSide<Real>* gradientSides;
   const WindSide<Real>* windSides;
   const Link<Real>* cellLinks;
+  const Link<Real>* outflows;     ///< A cell's edges, with their outward lengths over its area.
   const Link<Real>* cornerLinks;  ///< Three a corner.
   const CornerEntry<Real>* corners;
   const EdgeEntry<Real>* edges;
@@ -193,14 +202,16 @@ inline constexpr int kTheta = 3;
 
 /// The columns of StageView::carried: for each cell, the scalars, then the two components of each one's gradient.
 inline constexpr int kCarriedColumns = 3 * kCarried;
-ISOBAR_HD int valueOf(int cell, int scalar) { return cell * kCarriedColumns + scalar; }
-ISOBAR_HD int slopeOf(int cell, int scalar, int axis) { return cell * kCarriedColumns + kCarried + 2 * scalar + axis; }
+ISOBAR_HD Index valueOf(Index cell, int scalar) { return cell * kCarriedColumns + scalar; }
+ISOBAR_HD Index slopeOf(Index cell, int scalar, int axis) {
+  return cell * kCarriedColumns + kCarried + 2 * scalar + axis;
+}
 
 /// The columns of StageView::forces: for each cell, the force on all of it [N], then its pressure departure,
 /// off-centred in time.
 inline constexpr int kForceColumns = 4;
-ISOBAR_HD int forceOf(int cell, int axis) { return cell * kForceColumns + axis; }
-ISOBAR_HD int pressureOf(int cell) { return cell * kForceColumns + 3; }
+ISOBAR_HD Index forceOf(Index cell, int axis) { return cell * kForceColumns + axis; }
+ISOBAR_HD Index pressureOf(Index cell) { return cell * kForceColumns + 3; }
 
 /// `value` from the floor up, and `closed` beneath it.
 template <class P, class Real>
@@ -222,6 +233,7 @@ struct StageView {
   Real* carried;
   Real* forces;
   Real* damping;  ///< Tendency of normal momentum.
+  Real* scratch;  ///< The columns', where a variant keeps them in main memory.
 
   // The damping's intermediates borrow the memory of `carried`.
   Real* divergence;
@@ -234,8 +246,9 @@ struct StageView {
   Real gamma;
   Real twiceRotation;
 
-  unsigned long long* firstFault;  ///< See fault.h.
-  unsigned stageNumber;
+  FaultLog* faults;
+  unsigned stageNumber;  ///< Within the step.
+  bool isBackward;       ///< Blocks are taken from the last, where the kernel before left its values in cache.
 
   // What the physics finds at the start of a step, and the full core then applies. Each is null where there is none.
   Real* heating;  ///< Rate of change of heat.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/exec/executor.h"
-#include "engine/workload/settings.h"
+#include "engine/workload/variant.h"
 
 namespace isobar::engine {
 
@@ -56,6 +56,8 @@ struct StateArray {
   std::size_t levels = 1;
   std::size_t stride = 1;  ///< Elements from one item to the next. Those past `levels` are zero.
   Elements elements = Elements::Float32;
+  double scale = 0;  ///< A difference is measured against the array's own size, or against this if that is smaller.
+  std::shared_ptr<const std::vector<int>> places;  ///< Where each item is kept, if that is not in order.
 };
 
 /// What stays the same throughout a run.
@@ -68,6 +70,7 @@ struct WorkloadFacts {
   std::string rateKey;                   ///< "cell_level_steps_per_s"
   std::string rateUnit;                  ///< "cell-level steps/s"
   std::vector<Metric> sizes;             ///< Cells, levels, length and the like.
+  std::vector<Metric> traits;            ///< Calculated figures of the variant, for the ladder.
   std::vector<FieldInfo> fields;         ///< The first is shown by default.
   std::vector<double> levelHeights;      ///< Metres, lowest first.
   std::shared_ptr<const Polygons> mesh;  ///< Null when no field lies on a sphere.
@@ -107,8 +110,8 @@ class Workload {
   /// Queues one step and may return before it has run. `number` counts from 1, and serves only to name a failure.
   virtual void step(std::int64_t number) = 0;
 
-  /// Device memory that holds everything a step carries to the next. Copying it out and back in saves and restores
-  /// the workload. Empty when steps do not depend on each other.
+  /// The memory that holds everything a step carries to the next. Copying it out and back in, through the executor,
+  /// saves and restores the workload. Empty when steps do not depend on each other.
   virtual std::span<std::byte> state() = 0;
 
   /// Waits for the queued steps. Throws RunError, naming the step, the variable and the place, if one went wrong
@@ -163,6 +166,7 @@ struct WorkloadType {
   std::string summary;
   std::string example;  ///< A command line, for --help.
   std::vector<Parameter> parameters;
+  std::vector<Variant> variants;  ///< Its ladder, from the foot, whose first rung is the reference for the others.
   /// The executor must be fresh, and outlive the workload. Throws InputError, before any long work, for settings
   /// that cannot run.
   std::unique_ptr<Workload> (*create)(Executor& executor, const Settings& settings);

@@ -106,6 +106,7 @@ TEST_P(Model, BlockShapeChangesNoBit) {
   expectShapesChangeNoBit<float>(device(), wave(7, 30));
   expectShapesChangeNoBit<float>(device(), everything(7, 21));
   expectShapesChangeNoBit<double>(device(), wave(7, 37));
+  expectShapesChangeNoBit<double>(device(), everything(5, 30));
   expectShapesChangeNoBit<double>(device(), {loadCase("williamson-2"), 9});
 }
 

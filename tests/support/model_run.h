@@ -5,6 +5,7 @@
 
 #include "engine/mesh/polygons.h"
 #include "engine/olam/model.h"
+#include "engine/workload/state.h"
 
 namespace isobar::tests {
 
@@ -56,13 +57,8 @@ class ModelRun {
   /// Density, heat, vertical momentum, normal momentum and then any others, without the back end's padding.
   std::vector<std::vector<double>> variables() {
     std::vector<std::vector<double>> all;
-    for (const engine::StateArray& array : facts().stateArrays) {
-      const std::vector<Real> padded = executor->download(
-          reinterpret_cast<Real*>(model->state().data() + array.offsetBytes), array.items * array.stride);
-      std::vector<double>& values = all.emplace_back();
-      for (std::size_t item = 0; item < array.items; ++item)
-        values.insert(values.end(), &padded[item * array.stride], &padded[item * array.stride] + array.levels);
-    }
+    for (const engine::StateArray& array : facts().stateArrays)
+      all.push_back(engine::readState<double>(*model, *executor, array));
     return all;
   }
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/mesh/mesh.h"
+
+namespace isobar::engine {
+
+/// The new number of each item.
+struct Renumbering {
+  std::vector<int> cells;
+  std::vector<int> edges;
+};
+
+/// Gives the cells the numbers that they had before they were ordered for locality, and the edges and corners numbers
+/// in the order of those cells. Each keeps its direction and the order of its neighbours, so no sum changes.
+Renumbering numberAsBuilt(Mesh& mesh);
+
+}  // namespace isobar::engine
