@@ -2,12 +2,13 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 isobar_library(isobar_worker
-  SOURCES worker/link.cpp worker/live_run.cpp worker/query_desk.cpp worker/serve.cpp worker/supervisor.cpp
+  SOURCES worker/link.cpp worker/live_run.cpp worker/query_desk.cpp worker/serve.cpp worker/side_jobs.cpp
+          worker/supervisor.cpp
   PUBLIC isobar_inspect isobar_registry isobar_session Threads::Threads)
 
 add_executable(isobar cli/bench.cpp cli/commands.cpp cli/explain.cpp cli/fields.cpp cli/main.cpp cli/queries.cpp
                cli/report.cpp cli/run.cpp cli/run_files.cpp cli/serve.cpp cli/set_up.cpp cli/slices.cpp cli/tune.cpp
-               cli/tuning_bench.cpp)
+               cli/tuning_bench.cpp cli/compare.cpp cli/ladder.cpp cli/model_bench.cpp)
 isobar_configure(isobar)
 target_link_libraries(isobar PRIVATE isobar_advice isobar_experiment isobar_fields isobar_results isobar_signature isobar_worker CLI11::CLI11 nlohmann_json::nlohmann_json)
 

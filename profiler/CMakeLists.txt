@@ -8,6 +8,9 @@ isobar_library(isobar_advice SOURCES advice/advice.cpp advice/readings.cpp PUBLI
 isobar_library(isobar_inspect
   SOURCES inspect/inquiry.cpp inspect/interpolator.cpp inspect/stored_answer.cpp inspect/zonal_bands.cpp
   PUBLIC isobar_trace)
+isobar_library(isobar_compare
+  SOURCES compare/field_comparison.cpp compare/norms.cpp compare/times.cpp ladder/standings.cpp
+  PUBLIC isobar_inspect)
 find_package(nlohmann_json REQUIRED)
 isobar_library(isobar_results SOURCES tuner/results.cpp PUBLIC isobar_trace PRIVATE nlohmann_json::nlohmann_json)
 
@@ -23,8 +26,9 @@ else()
 endif()
 
 isobar_library(isobar_session
-  SOURCES session/checkpoints.cpp session/cpu_tracer.cpp session/describe.cpp session/response_bench.cpp
+  SOURCES compare/twin.cpp ladder/evidence.cpp ladder/ladder.cpp
+          session/checkpoints.cpp session/cpu_tracer.cpp session/describe.cpp session/response_bench.cpp
           session/probes.cpp session/session.cpp
           tuner/search.cpp tuner/store.cpp tuner/trial_bench.cpp tuner/tuner.cpp
-  PUBLIC isobar_occupancy isobar_trace isobar_workload
+  PUBLIC isobar_compare isobar_occupancy isobar_trace isobar_workload
   PRIVATE isobar_cupti isobar_mesh)

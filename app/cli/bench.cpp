@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/model_bench.h"
 #include "app/cli/report.h"
 #include "app/cli/tuning_bench.h"
 #include "engine/core/text.h"
@@ -19,7 +20,12 @@ void benchCommand(const std::string& suite, const DeviceOptions& options, bool j
     for (engine::BenchResult& result : measure()) results.push_back(std::move(result));
   };
   for (const engine::WorkloadType& type : engine::workloadTypes()) {
-    if (type.bench) run(type.name, [&] { return type.bench(device); });
+    if (!type.bench) continue;
+    run(type.name, [&] {
+      std::vector<engine::BenchResult> own = type.bench(device);
+      if (type.name == "olam") std::ranges::move(benchModelLimits(device), std::back_inserter(own));
+      return own;
+    });
   }
   run("tuning", [&] { return benchTuning(device); });
   run("profiler", [&] { return profiler::benchResponse(device, engine::workloadTypes().front()); });

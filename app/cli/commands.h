@@ -21,7 +21,7 @@ struct DeviceOptions {
   int gpu = 0;
 };
 
-/// What `run` and `tune` share.
+/// What `run`, `tune` and `ladder` share.
 struct WorkloadOptions {
   std::string name;
   engine::Settings::Values settings;
@@ -77,6 +77,15 @@ struct FieldsOptions {
   bool noRanges = false;
 };
 
+struct CompareOptions {
+  std::string baseline;
+  std::string run;
+  std::optional<bool> twin;  ///< By default, if it is quick.
+  DeviceOptions device;
+  std::string output;
+  bool force = false;
+};
+
 struct OccupancyOptions {
   std::string architecture;
   int block = 0;
@@ -86,6 +95,8 @@ struct OccupancyOptions {
 
 void runCommand(WorkloadOptions workload, RunOptions options, bool json);
 void tuneCommand(const WorkloadOptions& workload, const TuneOptions& options, bool json);
+void ladderCommand(const WorkloadOptions& workload, const RunOptions& options, bool json);
+void compareCommand(const CompareOptions& options, bool json);
 /// Writes a TOML description beside a .cu file.
 void draftCommand(const std::string& source, bool force, bool json);
 void devicesCommand(bool json);

@@ -28,9 +28,11 @@ CLI::Validator between(double least, double most) {
 
 class CommandLine {
  public:
-  /// `isobar run FILE.toml` and `isobar tune FILE.toml` stand for the file's workload, with its settings as defaults.
+  /// `isobar run FILE.toml`, and likewise `tune` and `ladder`, stand for the file's workload, with its settings as
+  /// defaults.
   explicit CommandLine(std::vector<std::string> words) : words_(std::move(words)) {
-    if (words_.size() > 1 && (words_[0] == "run" || words_[0] == "tune") && engine::namesToml(words_[1])) {
+    if (words_.size() > 1 && (words_[0] == "run" || words_[0] == "tune" || words_[0] == "ladder")
+        && engine::namesToml(words_[1])) {
       experiment_ = loadExperiment(words_[1]);
       words_[1] = experiment_->workload;
     }
@@ -47,6 +49,11 @@ class CommandLine {
         "tune", "Find a workload's fastest block shapes, and keep them for later runs",
         "isobar tune olam --nxp 66 --export trials.csv", [this] { tuneCommand(workload_, tune_, json_); },
         &CommandLine::addTuneOptions);
+    addForEachWorkload(
+        "ladder", "Check and time each variant of a workload, from the serial one to the fastest",
+        "isobar ladder olam --nxp 66", [this] { ladderCommand(workload_, run_, json_); },
+        &CommandLine::addLadderOptions);
+    addCompare();
     CLI::App& draft = addCommand(app_, "draft", "Write a TOML description from a kernel's signature",
                                  "isobar draft saxpy.cu", [this] { draftCommand(file_, workload_.force, json_); });
     draft.add_option("file", file_, "A .cu file; the description goes beside it")->required();
@@ -159,14 +166,38 @@ class CommandLine {
         ->default_str(parameter.fallback);
   }
 
+  void addBlockOption(CLI::App& command) {
+    command.add_option("--block", run_.blocks, "A kernel's block shape, or its tile size on a CPU")
+        ->type_name("KERNEL=X[xY][,KNOB=VALUE]")
+        ->allow_extra_args(false);
+  }
+
+  void addLadderOptions(CLI::App& command) {
+    command.add_option("--steps", run_.length.steps, "Steps before each rung is checked; by default 3")
+        ->check(between(1, 100));
+    addBlockOption(command);
+  }
+
+  void addCompare() {
+    CLI::App& command =
+        addCommand(app_, "compare", "Compare the times and the fields of two captures",
+                   "isobar compare before.isobar after.isobar", [this] { compareCommand(compare_, json_); });
+    command.add_option("baseline", compare_.baseline, "A .isobar capture")->required();
+    command.add_option("run", compare_.run, "The capture to hold against it")->required();
+    command.add_flag_function(
+        "--twin,!--no-twin", [this](std::int64_t count) { compare_.twin = count > 0; },
+        "Run the baseline's perturbed twin however long it takes, or not at all; by default, if 30 s will do");
+    addDeviceOptions(command, compare_.device);
+    command.add_option("-o,--output", compare_.output, "Record the difference of the fields")->type_name("FILE.isobar");
+    command.add_flag("--force", compare_.force, "Replace that file if it exists");
+  }
+
   void addRunOptions(CLI::App& command) {
     auto* steps = command.add_option("--steps", run_.length.steps, "Steps to run")->check(between(0, 1e15));
     command.add_option("--days", run_.length.days, "Model days to run, rounded up to whole steps")
         ->check(between(0, 1e6))
         ->excludes(steps);
-    command.add_option("--block", run_.blocks, "A kernel's block shape, or its tile size on a CPU")
-        ->type_name("KERNEL=X[xY][,KNOB=VALUE]")
-        ->allow_extra_args(false);
+    addBlockOption(command);
     command.add_flag("--trace", run_.trace, "Report each kernel's time (-o and --counters imply it)");
     command.add_flag("--explain", run_.explain, "Report each kernel's counters in detail, with advice");
     command.add_flag("--untuned", run_.untuned, "Use the default shapes, not the stored winners");
@@ -248,6 +279,7 @@ class CommandLine {
   WorkloadOptions workload_;
   RunOptions run_;
   TuneOptions tune_;
+  CompareOptions compare_;
   FieldsOptions fields_;
   OccupancyOptions occupancy_;
   DeviceOptions device_;

@@ -23,7 +23,7 @@ std::string deviceText(const wire::Device& device) {
 
 void Report::addLine(const std::string& line) { text_ += engine::printable(line) + "\n"; }
 
-void Report::addTable(const std::vector<std::vector<std::string>>& rows) {
+void Report::addTable(const std::vector<std::vector<std::string>>& rows, bool endsInWords) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column)
@@ -33,7 +33,8 @@ void Report::addTable(const std::vector<std::vector<std::string>>& rows) {
     std::string line;
     for (std::size_t column = 0; column < row.size(); ++column) {
       const std::string padding(widths[column] - characters(row[column]), ' ');
-      line += column == 0 ? row[column] + padding : "  " + padding + row[column];
+      const bool isLeft = column == 0 || (endsInWords && column + 1 == widths.size());
+      line += (column == 0 ? "" : "  ") + (isLeft ? row[column] + padding : padding + row[column]);
     }
     addLine(line.erase(line.find_last_not_of(' ') + 1));
   }

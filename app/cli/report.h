@@ -16,8 +16,8 @@ class Report {
   Json json = Json::object();
 
   void addLine(const std::string& line);
-  /// The first row is the heading. The first column is aligned left and the others right.
-  void addTable(const std::vector<std::vector<std::string>>& rows);
+  /// The first row is the heading. The first column is aligned left and the others right, but for a last one of words.
+  void addTable(const std::vector<std::vector<std::string>>& rows, bool endsInWords = false);
   /// One "label  value unit" line, and its JSON key.
   void addMetric(const wire::Metric& metric);
   /// The totals of a trace, and its kernels by share of time, with their counters where `counters` has them.

@@ -76,7 +76,7 @@ std::int64_t applyCheckpoint(WorkloadOptions& workload, RunOptions& run) {
     throw InputError(fmt::format("{} is a checkpoint of {}, not of {}.", run.restart, saved.workload, workload.name));
   const std::vector<Parameter>& parameters = engine::runnableType(workload.name).parameters;
   for (const Parameter& parameter : parameters) {
-    if (!workload.settings.contains(parameter.name)
+    if (!workload.settings.contains(parameter.name) || parameter.name == engine::kVariant
         || (parameter.takesToml && hasFileText(parameters, workload.settings)))
       continue;
     if (const std::string own = contradiction(parameter, workload.settings[parameter.name], saved.settings);
@@ -84,7 +84,11 @@ std::int64_t applyCheckpoint(WorkloadOptions& workload, RunOptions& run) {
       throw InputError(
           fmt::format("{} was made with {}; a restart takes its settings from the checkpoint.", run.restart, own));
   }
+  // The state is the same in any variant, so a restart has the fastest unless it asks for another.
+  auto variant = workload.settings.extract(engine::kVariant);
   workload.settings = saved.settings;
+  workload.settings.erase(engine::kVariant);
+  workload.settings.insert(std::move(variant));
   if (!run.end.isGiven()) run.end.steps = saved.endStep;
   return saved.step;
 }

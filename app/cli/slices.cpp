@@ -61,4 +61,13 @@ wire::Slice parseSlice(const wire::RunInfo& run, std::string_view text) {
   return slice;
 }
 
+std::string sliceText(const wire::RunInfo& run, int field, int level) {
+  const profiler::Levels levels = profiler::levelsOf(run, field);
+  const std::string& name = run.fields(field).name();
+  if (levels.values.empty()) return name;
+  return level < std::ssize(levels.values)
+             ? fmt::format("{}:{}", name, level + 1)
+             : fmt::format("{}:{}hPa", name, levels.pressures[level - levels.values.size()]);
+}
+
 }  // namespace isobar::app

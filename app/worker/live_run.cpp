@@ -41,6 +41,7 @@ LiveRun::LiveRun(const wire::Start& request, RecordSender& sender, const Command
 
 void LiveRun::open() {
   for (wire::Record& record : session_.opening()) sender_.send(std::move(record));
+  needsTrial_ = request_.keeps_state();          // It may never play, and its kernels would then have no times.
   if (typeOf(request_).build) singleSteps_ = 1;  // The user's outputs hold nothing until the kernel has run.
   for (int field = 0; field < session_.info().fields_size(); ++field) {
     if (field == 0 || session_.info().fields(field).shape() != wire::FieldInfo::SPHERE)
@@ -136,7 +137,7 @@ double LiveRun::work() {
         session_.trialStep();
       sender_.send(session_.takeActivity());
     } else {
-      play();  // A step that is due times the new shape as well as a trial would.
+      play(true);  // A step that is due times the new shape as well as a trial would.
     }
   } else if (!probes_.empty()) {
     const wire::Command command = std::move(probes_.front());
@@ -152,7 +153,7 @@ double LiveRun::work() {
   } else if (const double untilQuery = queries_.work({shownStep(), isRunning}); untilQuery > 0) {
     if (untilStep > 0) return std::min(untilStep, untilQuery);
     if (readsFiles_ && sender_.hasUnsentFrame()) return kBatchSeconds;  // Files wait for the view, and skip nothing.
-    play();
+    play(pace_ > 0 || readsFiles_);
   }
   return 0;
 }
@@ -197,7 +198,7 @@ void LiveRun::tune(const wire::Tune& request) {
   sender_.send(std::move(result));
 }
 
-void LiveRun::play() {
+void LiveRun::play(bool mustReport) {
   const auto remaining = [&] { return lastStep() - session_.step(); };
   const bool startsAgain = remaining() <= 0 && goal_.loop();
   if (startsAgain) session_.reset();
@@ -213,7 +214,8 @@ void LiveRun::play() {
     setState(goal_.loop() ? wire::Status::RUNNING : wire::Status::FINISHED);
     nextStepNs_ = engine::nowNs() + nanoseconds(kLoopRestSeconds);
   }
-  report();
+  // The device idles during a report, so a run that is flat out makes one only when it has something to show.
+  if (mustReport || needsReport_ || engine::secondsSince(lastFrameNs_) >= kFrameSeconds || areReadingsDue()) report();
 }
 
 void LiveRun::advance(std::int64_t steps) {
@@ -243,14 +245,18 @@ void LiveRun::sendFrames(bool inFull) {
   }
 }
 
-/// They are taken often enough to draw a curve, but never for more than a twentieth of the time.
+/// They are taken often enough to draw a curve, but never for more than a fiftieth of the time.
 void LiveRun::sendReadings() {
   const std::int64_t startNs = engine::nowNs();
   wire::Record record = session_.readings(shownStep());
-  nextReadingsNs_ = startNs + 20 * (engine::nowNs() - startNs);
+  nextReadingsNs_ = startNs + 50 * (engine::nowNs() - startNs);
   nextReadingsStep_ = shownStep() + 1 + std::max(session_.facts().usualSteps, shownStep()) / kReadingsInARun;
   *status_.mutable_metrics() = record.readings().metrics();
   if (session_.hasState() && status_.metrics_size() > 0) sender_.send(std::move(record));
+}
+
+bool LiveRun::areReadingsDue() const {
+  return session_.hasState() && shownStep() >= nextReadingsStep_ && engine::nowNs() >= nextReadingsNs_;
 }
 
 void LiveRun::report() {
@@ -259,8 +265,7 @@ void LiveRun::report() {
   if (inFull || readsFiles_ || (engine::secondsSince(lastFrameNs_) >= kFrameSeconds && !sender_.hasUnsentFrame()))
     sendFrames(inFull);
   const bool areFiguresDue = inFull || engine::secondsSince(lastMetricsNs_) >= kMetricsSeconds;
-  if (areFiguresDue || (session_.hasState() && shownStep() >= nextReadingsStep_ && engine::nowNs() >= nextReadingsNs_))
-    sendReadings();
+  if (areFiguresDue || areReadingsDue()) sendReadings();
   if (areFiguresDue) {
     lastMetricsNs_ = engine::nowNs();
     if (rateSteps_ > 0) {

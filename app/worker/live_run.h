@@ -14,6 +14,8 @@ class LiveRun {
  public:
   /// Sends nothing until `open`, so that a run which cannot be made leaves the old one standing.
   LiveRun(const wire::Start& request, RecordSender& sender, const CommandQueue& commands);
+  /// Before `open`; see Session::takeOver.
+  void takeOver(LiveRun& old) { session_.takeOver(old.session_); }
   void open();
 
   /// Only one run in a process can be traced, so an old one stops while a new one is made.
@@ -30,10 +32,11 @@ class LiveRun {
 
  private:
   void setState(wire::Status::State state);
-  void play();
+  void play(bool mustReport);
   void advance(std::int64_t steps);
   void report();
   void sendFrames(bool inFull);
+  bool areReadingsDue() const;
   void sendReadings();
   void show(std::int64_t step);
   void watch(const wire::Watch& request);

@@ -12,11 +12,13 @@ inline const engine::WorkloadType& typeOf(const wire::Start& request) {
 }
 
 inline engine::Settings settingsOf(const wire::Start& request) {
-  return {typeOf(request).parameters, {request.settings().begin(), request.settings().end()}};
+  const engine::WorkloadType& type = typeOf(request);
+  return {type.parameters, withVariantDefaults(type.variants, {request.settings().begin(), request.settings().end()})};
 }
 
 inline engine::Device deviceOf(const wire::Start& request) {
-  return engine::chooseDevice(request.backend().empty() ? "auto" : request.backend(), request.gpu());
+  return chooseDeviceFor(variantIn(typeOf(request).variants, {request.settings().begin(), request.settings().end()}),
+                         request.backend(), request.gpu());
 }
 
 inline profiler::Session openSession(const wire::Start& request, profiler::SessionOptions options) {

@@ -2,6 +2,7 @@
 
 #include "app/worker/live_run.h"
 #include "app/worker/request.h"
+#include "app/worker/side_jobs.h"
 #include "engine/core/error.h"
 #include "engine/registry.h"
 #include "engine/workload/user_code.h"
@@ -62,6 +63,8 @@ class Worker {
         start(command.start());
       } else if (command.has_build()) {
         sender_.send(build(command.build()));
+      } else if (!run_ && (command.has_climb() || command.has_twin())) {
+        runSideJob(command, sender_, commands_);
       } else if (run_) {
         run_->apply(command);
       } else if (!command.has_pace() && !command.has_cancel() && !command.has_query()) {
@@ -82,10 +85,11 @@ class Worker {
         if (run_) run_->stopTracing();
         next = std::make_unique<LiveRun>(request, sender_, commands_);
       } catch (const engine::MemoryError& shortage) {
-        if (!run_ || shortage.missingBytes > run_->bytesHeld()) throw;
+        if (!run_ || request.keeps_state() || shortage.missingBytes > run_->bytesHeld()) throw;
         run_.reset();
         next = std::make_unique<LiveRun>(request, sender_, commands_);
       }
+      if (run_ && request.keeps_state()) next->takeOver(*run_);
       run_ = std::move(next);
       run_->open();
       run_->apply(pace_);

@@ -114,7 +114,11 @@ void ActivityDecoder::finish() {
     builder_.add(call);
   }
   std::map<std::int64_t, TimeSpan> stepsOnDevice;
+  std::ranges::sort(deviceWork_, {}, [](const Event& work) { return std::pair(work.correlation, work.endNs); });
   for (Event& work : deviceWork_) {
+    // The kernels of one graph share a call. Each is placed a little early, and then only waits for the one before.
+    if (&work != deviceWork_.data() && (&work)[-1].correlation == work.correlation && (&work)[-1].track == work.track)
+      work.startNs = std::max(work.startNs, (&work)[-1].endNs);
     const auto call = std::ranges::lower_bound(calls_, work.correlation, {}, &Event::correlation);
     if (call != calls_.end() && call->correlation == work.correlation) work.step = call->step;
     builder_.add(work);

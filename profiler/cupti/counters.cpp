@@ -26,7 +26,11 @@ std::shared_ptr<CUpti_RangeProfiler_Object> enableRangeProfiler() {
 class Measurement final : private engine::LaunchObserver {
  public:
   Measurement(engine::Executor& executor, const MetricPlan& plan, const CounterRequest& request)
-      : executor_(executor), plan_(plan), only_(request.only), ranges_(request.only ? 1 : request.mostLaunches) {
+      : executor_(executor),
+        plan_(plan),
+        only_(request.only),
+        everyLaunch_(request.everyLaunch),
+        ranges_(request.only ? 1 : request.mostLaunches) {
     std::vector<const char*> names = plan.names();
     data_.resize(ISOBAR_CUPTI_WITH(cuptiRangeProfilerGetCounterDataSize, CUpti_RangeProfiler_GetCounterDataSize_Params,
                                    .pRangeProfilerObject = profiler_.get(), .pMetricNames = names.data(),
@@ -40,8 +44,8 @@ class Measurement final : private engine::LaunchObserver {
         cuptiRangeProfilerSetConfig, CUpti_RangeProfiler_SetConfig_Params, .pRangeProfilerObject = profiler_.get(),
         .configSize = plan.configImage().size(), .pConfig = plan.configImage().data(),
         .counterDataImageSize = data_.size(), .pCounterDataImage = data_.data(), .range = CUPTI_AutoRange,
-        .replayMode = request.inDetail ? CUPTI_KernelReplay : CUPTI_UserReplay, .maxRangesPerPass = ranges_,
-        .numNestingLevels = 1, .minNestingLevel = 1, .targetNestingLevel = 1);
+        .replayMode = request.set == MetricSet::Basic ? CUPTI_UserReplay : CUPTI_KernelReplay,
+        .maxRangesPerPass = ranges_, .numNestingLevels = 1, .minNestingLevel = 1, .targetNestingLevel = 1);
     executor.observe(this);
   }
   ~Measurement() override { executor_.observe(nullptr); }
@@ -58,7 +62,9 @@ class Measurement final : private engine::LaunchObserver {
     wire::Counters all;
     for (std::size_t range = 0; range < launches_.size(); ++range) {
       const engine::Kernel* kernel = launches_[range];
-      if (std::ranges::find(launches_, kernel) != launches_.begin() + static_cast<std::ptrdiff_t>(range)) continue;
+      if (!everyLaunch_
+          && std::ranges::find(launches_, kernel) != launches_.begin() + static_cast<std::ptrdiff_t>(range))
+        continue;
       const std::vector<double> values = plan_.evaluate(data_, range);
       wire::KernelCounters& counters = *all.add_kernels();
       counters.set_kernel(kernel->spec.name);
@@ -93,6 +99,7 @@ class Measurement final : private engine::LaunchObserver {
   engine::Executor& executor_;
   const MetricPlan& plan_;
   const engine::Kernel* only_;
+  bool everyLaunch_;
   std::size_t ranges_;
   std::vector<std::uint8_t> data_;
   std::shared_ptr<CUpti_RangeProfiler_Object> profiler_ = enableRangeProfiler();
@@ -106,7 +113,7 @@ void prepareCounters(const engine::Device& device) { MetricPlan::of(device.index
 
 void measureCounters(engine::Executor& executor, const CounterRequest& request, const std::function<void()>& launch,
                      const std::function<void(const wire::Counters&)>& deliver) {
-  const auto plan = MetricPlan::of(executor.device().index, request.inDetail ? MetricSet::Detailed : MetricSet::Basic);
+  const auto plan = MetricPlan::of(executor.device().index, request.set);
   Measurement measurement(executor, plan.get(), request);
   launch();
   executor.synchronize();

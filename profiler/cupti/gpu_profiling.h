@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "engine/exec/executor.h"
+#include "profiler/cupti/metric_plan.h"
 #include "profiler/trace/activity_builder.h"
 #include "profiler/trace/tracer.h"
 
@@ -22,10 +23,11 @@ void prepareCounters(const engine::Device& device);
 struct CounterRequest {
   const engine::Kernel* only = nullptr;  ///< Null for each kernel.
   std::size_t mostLaunches = 32;         ///< Setting up takes longer for more.
-  bool inDetail = false;                 ///< Each launch is then replayed a few dozen times.
+  MetricSet set = MetricSet::Basic;      ///< For any other, each launch is replayed: a few dozen times in detail.
+  bool everyLaunch = false;              ///< Rather than each kernel's first.
 };
 
-/// Calls `launch` once, and reads the counters of the first launch of each kernel wanted. The tracer must be
+/// Calls `launch` once, and reads the counters of the launches wanted. The tracer must be
 /// suspended. The readings are delivered before the range profiler is shut down.
 /// Throws RunError, with the remedy, where counters are denied.
 void measureCounters(engine::Executor& executor, const CounterRequest& request, const std::function<void()>& launch,

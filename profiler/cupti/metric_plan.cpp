@@ -50,8 +50,8 @@ MetricPlan::MetricPlan(const std::string& chip, MetricSet set) {
                                       : "sm__warps_active.avg.pct_of_peak_sustained_active",
             "dram__bytes.sum"};
   if (set != MetricSet::Sampled) names_.emplace_back("gpu__time_duration.sum");
-  if (set == MetricSet::Detailed)
-    std::ranges::copy_if(detailedMetrics(), std::back_inserter(names_),
+  if (set == MetricSet::Detailed || set == MetricSet::Traffic)
+    std::ranges::copy_if(set == MetricSet::Detailed ? detailedMetrics() : trafficMetrics(), std::back_inserter(names_),
                          [&](const std::string& name) { return chipHas(chip, name); });
   host_ = hostWith(chip, set, names());
   configImage_.resize(ISOBAR_CUPTI_WITH(cuptiProfilerHostGetConfigImageSize,

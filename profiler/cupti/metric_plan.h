@@ -11,9 +11,9 @@ struct CUpti_Profiler_Host_Object;
 
 namespace isobar::profiler {
 
-/// Each set begins with occupancy in percent and bytes to and from device memory; Basic and Detailed go on with
+/// Each set begins with occupancy in percent and bytes to and from device memory; all but Sampled go on with
 /// nanoseconds.
-enum class MetricSet { Basic, Detailed, Sampled };
+enum class MetricSet { Basic, Traffic, Detailed, Sampled };
 
 /// The hardware counters that a set of metrics needs on one chip, and how to turn readings into values. It needs no
 /// GPU.

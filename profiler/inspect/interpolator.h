@@ -18,6 +18,18 @@ inline engine::Vector3 pointOf(const google::protobuf::RepeatedField<float>& poi
   return {xyz[0], xyz[1], xyz[2]};
 }
 
+template <class Visit>
+void forEachCell(const wire::Mesh& mesh, const Visit& visit) {
+  const std::uint32_t* corners = mesh.cell_corners().data();
+  for (int cell = 0; cell < mesh.cell_sides_size(); corners += mesh.cell_sides(cell++))
+    visit(static_cast<std::uint32_t>(cell), std::span(corners, mesh.cell_sides(cell)));
+}
+
+/// Van Oosterom and Strackee's formula.
+inline double solidAngle(engine::Vector3 a, engine::Vector3 b, engine::Vector3 c) {
+  return 2 * std::atan2(std::abs(dot(a, cross(b - a, c - a))), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+}
+
 /// One cell's or corner's part in a weighted mean.
 struct Share {
   std::uint32_t item = 0;

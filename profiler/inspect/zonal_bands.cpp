@@ -15,22 +15,10 @@ double partBelow(const std::array<double, 3>& at, double level) {
                         : 1 - (at[2] - level) * (at[2] - level) / ((at[2] - at[1]) * (at[2] - at[0]));
 }
 
-/// Van Oosterom and Strackee's formula.
-double solidAngle(engine::Vector3 a, engine::Vector3 b, engine::Vector3 c) {
-  return 2 * std::atan2(std::abs(dot(a, cross(b - a, c - a))), 1 + dot(a, b) + dot(b, c) + dot(c, a));
-}
-
 std::vector<double> latitudesOf(const google::protobuf::RepeatedField<float>& points) {
   std::vector<double> latitudes(points.size() / 3);
   for (std::size_t i = 0; i < latitudes.size(); ++i) latitudes[i] = latitudeOf(pointOf(points, i));
   return latitudes;
-}
-
-template <class Visit>
-void forEachCell(const wire::Mesh& mesh, const Visit& visit) {
-  const std::uint32_t* corners = mesh.cell_corners().data();
-  for (int cell = 0; cell < mesh.cell_sides_size(); corners += mesh.cell_sides(cell++))
-    visit(static_cast<std::uint32_t>(cell), std::span(corners, mesh.cell_sides(cell)));
 }
 
 void addArea(Stencil& band, std::uint32_t item, double area) {

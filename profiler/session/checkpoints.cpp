@@ -50,11 +50,18 @@ bool Checkpoints::bookmark(std::int64_t step) {
   return true;
 }
 
+void Checkpoints::forgetFrom(std::int64_t step) {
+  spaced_.erase(spaced_.lower_bound(step), spaced_.end());
+  for (Aside* aside : {&parked_, &bookmark_, &pinned_}) {
+    if (aside->step >= step) *aside = {};
+  }
+}
+
 std::int64_t Checkpoints::nearest(std::int64_t step) const {
   if (state_.empty()) return step;  // With no state, every step is as good as kept.
   const auto after = spaced_.upper_bound(step);
   std::int64_t latest = after == spaced_.begin() ? -1 : std::prev(after)->first;
-  for (const std::int64_t aside : {parked_.step, bookmark_.step})
+  for (const std::int64_t aside : {parked_.step, bookmark_.step, pinned_.step})
     latest = aside <= step ? std::max(latest, aside) : latest;
   return latest;
 }
@@ -63,6 +70,7 @@ void Checkpoints::restore(std::int64_t step) {
   if (state_.empty()) return;
   const engine::Buffer& copy = step == parked_.step     ? parked_.copy
                                : step == bookmark_.step ? bookmark_.copy
+                               : step == pinned_.step   ? pinned_.copy
                                                         : spaced_.at(step);
   executor_.copy(state_.data(), copy.data(), state_.size());
 }

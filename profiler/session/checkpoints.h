@@ -6,7 +6,7 @@
 
 namespace isobar::profiler {
 
-/// Saved copies of a workload's state, on its own device: evenly spaced ones within a budget, and two that are
+/// Saved copies of a workload's state, on its own device: evenly spaced ones within a budget, and three that are
 /// set aside on request. When the budget is spent, every other one goes and the spacing doubles.
 class Checkpoints {
  public:
@@ -23,6 +23,10 @@ class Checkpoints {
   void park(std::int64_t step);
   /// Likewise, in a place of its own. Returns false if there is no room for that.
   bool bookmark(std::int64_t step);
+  /// Likewise, for a state that no recomputation would give.
+  void pin(std::int64_t step) { setAside(pinned_, step); }
+  /// Drops the copies of this step and of later ones.
+  void forgetFrom(std::int64_t step);
 
   /// The latest step up to `step` that is kept, or -1.
   std::int64_t nearest(std::int64_t step) const;
@@ -49,6 +53,7 @@ class Checkpoints {
   std::vector<engine::Buffer> spare_;
   Aside parked_;
   Aside bookmark_;
+  Aside pinned_;
 };
 
 }  // namespace isobar::profiler

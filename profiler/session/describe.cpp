@@ -104,6 +104,12 @@ wire::WorkloadType describe(const engine::WorkloadType& type) {
   message.set_name(type.name);
   message.set_summary(type.summary);
   message.set_reads_fields(type.readsFields);
+  for (const engine::Variant& variant : type.variants) {
+    wire::Variant& added = *message.add_variants();
+    added.set_name(variant.name);
+    added.set_idea(variant.idea);
+    if (variant.backend) added.set_backend(std::string(backendName(*variant.backend)));
+  }
   for (const engine::Parameter& parameter : type.parameters) {
     wire::Parameter& added = *message.add_parameters();
     added.set_name(parameter.name);

@@ -45,7 +45,16 @@ void Session::requireGpu(const char* feature) const {
 }
 
 wire::Record Session::measure(const std::string& kernel, bool inDetail, const RecordSink& early) {
-  const engine::Kernel* only = kernel.empty() ? nullptr : &executor_->kernel(kernel);
+  return count({.only = kernel.empty() ? nullptr : &executor_->kernel(kernel),
+                .set = inDetail ? MetricSet::Detailed : MetricSet::Basic},
+               early);
+}
+
+wire::Counters Session::countLaunches(MetricSet set, std::size_t launches) {
+  return count({.mostLaunches = launches, .set = set, .everyLaunch = true}, {}).counters();
+}
+
+wire::Record Session::count(const CounterRequest& request, const RecordSink& early) {
   wire::Record record;
   const auto deliver = [&](const wire::Record& result) {
     record = result;
@@ -59,7 +68,7 @@ wire::Record Session::measure(const std::string& kernel, bool inDetail, const Re
     untraced("Reading counters", [&] {
       try {
         measureCounters(
-            *executor_, {.only = only, .inDetail = inDetail}, [&] { workload_->step(step_ + 1); },
+            *executor_, request, [&] { workload_->step(step_ + 1); },
             [&](const wire::Counters& counters) {
               wire::Record result;
               *result.mutable_counters() = counters;

@@ -5,6 +5,7 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
+#include "engine/workload/state.h"
 #include "profiler/capture/field_axes.h"
 #include "profiler/capture/shapes.h"
 #include "profiler/cupti/gpu_profiling.h"
@@ -58,6 +59,24 @@ Session::Session(const engine::Device& device, const engine::WorkloadType& type,
     prepareCounters(device);
 }
 
+void Session::takeOver(Session& other) {
+  const std::vector<engine::StateArray>& arrays = facts().stateArrays;
+  if (arrays.empty() || other.step() == 0 || other.info().workload() != info_.workload()
+      || !engine::isSameProblem(facts().settings, other.facts().settings))
+    return;
+  untraced("Taking over the state", [&] {
+    other.seek(other.step());
+    for (std::size_t array = 0; array < arrays.size(); ++array) {
+      engine::writeState(
+          *workload_, *executor_, arrays[array],
+          engine::readState<double>(other.workload(), other.executor(), other.facts().stateArrays[array]));
+    }
+  });
+  resumeAt(other.step());
+  checkpoints_.pin(takenOverAt_ = step_);
+  info_.set_taken_over_at(step_);
+}
+
 void Session::startTracing() {
   try {
     tracer_ =
@@ -88,6 +107,12 @@ std::int64_t Session::stepsLasting(double seconds) const {
 }
 
 void Session::advance(std::int64_t steps) {
+  if (step_ < takenOverAt_) {
+    // The run is going over that ground itself, and will round in its own way.
+    checkpoints_.forgetFrom(std::exchange(takenOverAt_, 0));
+    if (held_ > step_) held_ = -1;
+    furthestStep_ = step_;
+  }
   seek(step_);
   held_ = -1;
   const std::int64_t start = engine::nowNs();

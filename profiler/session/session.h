@@ -3,12 +3,15 @@
 #include <functional>
 
 #include "engine/workload/workload.h"
+#include "profiler/cupti/metric_plan.h"
 #include "profiler/session/checkpoints.h"
 #include "profiler/trace/activity_builder.h"
 #include "profiler/trace/tracer.h"
 #include "profiler/tuner/store.h"
 
 namespace isobar::profiler {
+
+struct CounterRequest;
 
 struct SessionOptions {
   bool trace = true;
@@ -30,8 +33,11 @@ class Session {
   engine::Executor& executor() { return *executor_; }
   /// Holds the state of the step last advanced to or sought.
   engine::Workload& workload() { return *workload_; }
-  /// The workload's state has been replaced with that after `step` steps. For a session that keeps no history.
+  /// The workload's state has been replaced with that after `step` steps.
   void resumeAt(std::int64_t step) { step_ = furthestStep_ = held_ = step; }
+  /// Goes on from another session's latest step and state, if the two differ only in variant, precision or device.
+  /// Earlier steps are then this session's own, recomputed from the start.
+  void takeOver(Session& other);
   const wire::RunInfo& info() const { return info_; }
   /// The records that begin a recording: the run, its mesh and its kernels.
   std::vector<wire::Record> opening() const;
@@ -61,6 +67,8 @@ class Session {
   /// Counters of one kernel, or of all for an empty name, from a step that is then undone. Where there are none,
   /// the record says why. `early` gets it as soon as it is known, before tracing has been restored.
   wire::Record measure(const std::string& kernel, bool inDetail = false, const RecordSink& early = {});
+  /// The same for each of the step's first launches, in order.
+  wire::Counters countLaunches(MetricSet set, std::size_t launches);
 
   // These three need a GPU, and throw InputError without one.
   wire::Record mapBlocks(const std::string& kernel);
@@ -99,6 +107,7 @@ class Session {
 
  private:
   wire::Record kernelRecord(const engine::Kernel& kernel) const;
+  wire::Record count(const CounterRequest& request, const RecordSink& early);
   void requireGpu(const char* feature) const;
   void untraced(const std::string& why, const std::function<void()>& work);
   void stepAndUndo(const std::function<void()>& step);
@@ -114,6 +123,7 @@ class Session {
   std::int64_t step_ = 0;
   std::int64_t furthestStep_ = 0;
   std::int64_t held_ = 0;  // The step whose state the workload holds, or -1 after one that must not be used.
+  std::int64_t takenOverAt_ = 0;
   double busySeconds_ = 0;
   double secondsPerStep_ = 0;
 };

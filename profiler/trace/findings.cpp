@@ -47,6 +47,12 @@ void Findings::apply(const wire::Record& record) {
     requireLength(burst.start_ns_size(), {burst.end_ns_size(), burst.occupancy_size(), burst.dram_bytes_size()});
     if (samples_.size() == kMostBursts) samples_.erase(samples_.begin());
     if (burst.start_ns_size() > 0) samples_.push_back(burst);
+  } else if (record.has_rung()) {
+    const wire::Rung& rung = record.rung();
+    if (rung.why_skipped().empty() && !(rung.time_ns() > 1e-3 && rung.time_ns() < 1e18))
+      throw engine::InputError("has a rung with an impossible time");
+    if (rung.place() == 0) ladder_.clear();
+    ladder_.push_back(rung);
   }
 }
 
@@ -59,6 +65,7 @@ std::vector<wire::Record> Findings::records() const {
   for (const auto& [kernel, map] : blockMaps_) *all.emplace_back().mutable_block_map() = map;
   if (ceilings_) *all.emplace_back().mutable_ceilings() = *ceilings_;
   for (const wire::Samples& burst : samples_) *all.emplace_back().mutable_samples() = burst;
+  for (const wire::Rung& rung : ladder_) *all.emplace_back().mutable_rung() = rung;
   return all;
 }
 

@@ -8,7 +8,8 @@
 
 namespace isobar::profiler {
 
-/// What has been measured of a run's kernels on request: counters, trials, block maps, ceilings and samples.
+/// What has been measured of a run's kernels on request: counters, trials, block maps, ceilings, samples
+/// and the ladder.
 /// A later finding for the same kernel and shape replaces the earlier.
 class Findings {
  public:
@@ -27,6 +28,7 @@ class Findings {
   const std::vector<wire::Trial>& trials() const { return trials_; }
   const std::optional<wire::Tuned>& tuned() const { return tuned_; }
   const std::optional<wire::Ceilings>& ceilings() const { return ceilings_; }
+  const std::vector<wire::Rung>& ladder() const { return ladder_; }
   /// The latest few bursts, oldest first.
   const std::vector<wire::Samples>& samples() const { return samples_; }
 
@@ -41,6 +43,7 @@ class Findings {
   std::map<std::string, wire::BlockMap> blockMaps_;
   std::optional<wire::Ceilings> ceilings_;
   std::vector<wire::Samples> samples_;
+  std::vector<wire::Rung> ladder_;
 };
 
 }  // namespace isobar::profiler

@@ -85,6 +85,16 @@ TEST_F(Decoder, AKernelBelongsToTheStepThatLaunchedItHoweverLateItRuns) {
   EXPECT_EQ(activity.new_types(2).name(), "cudaLaunchKernel");
 }
 
+TEST_F(Decoder, AGraphsKernelBeginsWhenTheOneBeforeItEnds) {
+  kernel(1, 195, 300);
+  kernel(1, 100, 200);
+  kernel(2, 290, 400);
+  const std::vector<Event> events = unpackEvents(finish().events());
+  std::vector<std::int64_t> durations;
+  std::ranges::transform(events, std::back_inserter(durations), &Event::durationNs);
+  EXPECT_THAT(durations, testing::ElementsAre(100, 100, 110));
+}
+
 TEST_F(Decoder, CopiesAndMemsetsKeepTheirBytes) {
   feed(CUpti_ActivityMemcpy6{.kind = CUPTI_ACTIVITY_KIND_MEMCPY,
                              .copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_DTOH,

@@ -42,8 +42,9 @@ TEST_P(Profiling, RecordsEveryLaunchInItsStep) {
   EXPECT_EQ(totals.kernels().size(), 9);
   const bool isGpu = session.executor().isGpu();
   EXPECT_EQ(totals.ofKind(wire::EventType::RANGE).count, isGpu ? 14 : 7);  // On a GPU, once on each side.
+  // On a GPU, each step after the first is one call.
   EXPECT_GE(totals.ofKind(isGpu ? wire::EventType::API_CALL : wire::EventType::THREAD_SPAN).count,
-            7 * kLaunchesPerStep);
+            isGpu ? kLaunchesPerStep + 6 : 7 * kLaunchesPerStep);
   EXPECT_EQ(totals.ofKind(wire::EventType::COPY).count > 0, isGpu);
 
   ASSERT_EQ(activity.steps_size(), 7);

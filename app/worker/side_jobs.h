@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/worker/link.h"
+
+namespace isobar::app {
+
+/// Climbs a ladder or runs a twin, with sessions of its own, and ends with an `ended` record however it went.
+void runSideJob(const wire::Command& command, RecordSender& sender, const CommandQueue& commands);
+
+}  // namespace isobar::app
