@@ -35,10 +35,12 @@ isobar_library(isobar_views
           inspect/budget_plot.cpp inspect/inspect_panel.cpp inspect/inspect_plot.cpp inspect/mean_range.cpp
           inspect/place_plots.cpp inspect/plot_axes.cpp inspect/query_plot.cpp inspect/section_grid.cpp
           inspect/section_plot.cpp
+          compare/compare_panel.cpp compare/comparison.cpp compare/spread_plot.cpp compare/step_pair.cpp
+          ladder/ladder_panel.cpp model/side_job.h style/result_table.cpp
           sweep/sweep_chart.cpp sweep/sweep_panel.cpp
           timeline/lane_layer.cpp timeline/timeline.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
-  PUBLIC isobar_inspect isobar_map_geometry isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
+  PUBLIC isobar_compare isobar_map_geometry isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
   PRIVATE isobar_advice isobar_results ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
 set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
 foreach(shader colours.frag contours.frag isosurface.frag isosurface.vert lines.frag lines.geom lines.vert
@@ -48,8 +50,8 @@ endforeach()
 
 # The Source tab shows the built-in kernels' own code.
 set(kernel_sources fft/butterfly.h fft/cpu_kernels.cpp fft/cuda_kernels.cu olam/column.h olam/cpu_kernels.cpp
-    olam/cuda_kernels.cu olam/held_suarez.h olam/kernels.h olam/kessler.h olam/momentum.h olam/operators.h
-    olam/thermodynamics.h olam/tracers.h olam/view.h)
+    olam/cuda_kernels.cu olam/cuda_loops.cuh olam/held_suarez.h olam/kernels.h olam/kessler.h olam/momentum.h olam/operators.h
+    olam/thermodynamics.h olam/tracers.h olam/view.h olam/warp_column.cuh)
 list(TRANSFORM kernel_sources REPLACE ".+" "<file alias='engine/\\0'>${PROJECT_SOURCE_DIR}/engine/\\0</file>")
 list(JOIN kernel_sources "\n" kernel_sources)
 file(CONFIGURE OUTPUT sources.qrc CONTENT "<RCC><qresource>\n${kernel_sources}\n</qresource></RCC>\n")

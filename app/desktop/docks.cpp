@@ -9,10 +9,12 @@
 #include <QTabWidget>
 
 #include "views/calculator/calculator.h"
+#include "views/compare/compare_panel.h"
 #include "views/explain/explain_panels.h"
 #include "views/inspect/inspect_panel.h"
 #include "views/kernels/kernel_panel.h"
 #include "views/kernels/kernel_table.h"
+#include "views/ladder/ladder_panel.h"
 #include "views/plots/plots.h"
 #include "views/source/source_panel.h"
 #include "views/style/theme.h"
@@ -48,6 +50,8 @@ Docks::Docks(QMainWindow& window, views::RunModel& model, WorkerProcess& worker)
       model_(model),
       source_(new views::SourcePanel(model)),
       plots_(new views::InspectPanel(model)),
+      ladder_(new views::LadderPanel(model)),
+      compare_(new views::ComparePanel(model)),
       fieldsOnly_(new QAction(views::themedIcon("fit"), tr("&Fields only"), this)),
       kernels_(addDock("kernelsDock", tr("Kernels"), new views::KernelTable(model))),
       selected_(addDock("selectedDock", tr("Selected kernel"), scrolling(new views::KernelPanel(model)))),
@@ -96,6 +100,8 @@ QWidget* Docks::makeAnalysisTabs() {
   tabs->setDocumentMode(true);
   tabs->addTab(views::makeShapePlot(model_), tr("Occupancy"));
   tabs->addTab(new views::SweepPanel(model_), tr("Sweep"));
+  tabs->addTab(ladder_, tr("Ladder"));
+  tabs->addTab(scrolling(compare_), tr("Compare"));
   tabs->addTab(views::makeCountersPanel(model_), tr("Roofline"));
   tabs->addTab(views::makeBlockMapPanel(model_), tr("SM map"));
   tabs->addTab(views::makeAdvicePanel(model_), tr("Advice"));
@@ -103,12 +109,20 @@ QWidget* Docks::makeAnalysisTabs() {
   tabs->addTab(views::makeCalculator(model_), tr("Calculator"));
   connect(&model_, &views::RunModel::changed, tabs, [this, tabs](int changes) {
     if (changes & views::RunModel::Run) tabs->setTabText(0, model_.isGpu() ? tr("Occupancy") : tr("Tile size"));
-    if (!(changes & views::RunModel::Build) || !model_.build()) return;
-    fieldsOnly_->setChecked(wasFieldsOnly_ = false);
-    analysis_->raise();
-    tabs->setCurrentWidget(source_);
+    if (changes & views::RunModel::Build && model_.build()) showTab("source");
   });
   return tabs;
+}
+
+QStringList Docks::tabNames() {
+  return {"occupancy", "sweep", "ladder", "compare", "roofline", "sm-map", "advice", "source", "calculator"};
+}
+
+void Docks::showTab(const QString& name) {
+  fieldsOnly_->setChecked(wasFieldsOnly_ = false);
+  analysis_->show();
+  analysis_->raise();
+  static_cast<QTabWidget*>(analysis_->widget())->setCurrentIndex(static_cast<int>(tabNames().indexOf(name)));
 }
 
 QList<QAction*> Docks::toggles() const {

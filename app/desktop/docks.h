@@ -7,7 +7,9 @@
 #include "views/model/run_model.h"
 
 namespace isobar::views {
+class ComparePanel;
 class InspectPanel;
+class LadderPanel;
 class SourcePanel;
 }  // namespace isobar::views
 
@@ -22,6 +24,11 @@ class Docks final : public QObject {
 
   views::SourcePanel& source() const { return *source_; }
   views::InspectPanel& plots() const { return *plots_; }
+  views::LadderPanel& ladder() const { return *ladder_; }
+  views::ComparePanel& compare() const { return *compare_; }
+  /// Brings an analysis tab to the front, by its name in `tabNames`.
+  void showTab(const QString& name);
+  static QStringList tabNames();
   /// Checked while the profiler has stepped aside.
   QAction* fieldsOnly() const { return fieldsOnly_; }
   /// For the View menu.
@@ -50,6 +57,8 @@ class Docks final : public QObject {
   views::RunModel& model_;
   views::SourcePanel* source_;
   views::InspectPanel* plots_;
+  views::LadderPanel* ladder_;
+  views::ComparePanel* compare_;
   QAction* fieldsOnly_;
   QDockWidget* kernels_;
   QDockWidget* selected_;

@@ -32,6 +32,7 @@ void describeOptions(QCommandLineParser& parser) {
       {"version", "Print the version."},
       {"grid", "The file that holds the mesh of the fields.", "FILE"},
       {"minus", "Fields to subtract; give it once for each file or folder.", "FILE"},
+      {"baseline", "A capture to compare with.", "FILE.isobar"},
       {"workload", "What to run first: olam (the default) or fft.", "NAME"},
       {"set", "A setting of the workload, as `isobar run WORKLOAD --help` lists them.", "NAME=VALUE"},
       {"backend", "auto, cuda, openmp or serial.", "NAME"},
@@ -102,6 +103,7 @@ void begin(MainWindow& window, const QCommandLineParser& parser, const Opening& 
     window.restoreViewState({{"layout", view.value("layout")}});
   }
   if (opening.plan.days || opening.plan.steps) window.controller().setPlayback({.secondsPerDay = 0});
+  if (parser.isSet("baseline")) window.openBaseline(parser.value("baseline"));
   const QStringList files = parser.positionalArguments();
   files.isEmpty() ? window.controller().start(opening.request, opening.plan) : window.documents().open(files, opening);
 }

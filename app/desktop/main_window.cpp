@@ -1,21 +1,27 @@
 #include "app/desktop/main_window.h"
 
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QStackedWidget>
 #include <QStatusBar>
 
 #include "app/desktop/docks.h"
 #include "app/desktop/run_status.h"
 #include "app/desktop/settings_bar.h"
+#include "app/desktop/side_worker.h"
 #include "app/desktop/transport_bar.h"
 #include "profiler/capture/field_axes.h"
+#include "views/compare/compare_panel.h"
 #include "views/field/field_panel.h"
 #include "views/inspect/inspect_panel.h"
+#include "views/ladder/ladder_panel.h"
 #include "views/source/source_panel.h"
+#include "views/style/file_dialogs.h"
 #include "views/style/theme.h"
 
 namespace isobar::app {
@@ -37,6 +43,8 @@ MainWindow::MainWindow(const QString& workerProgram)
       settings_(new SettingsBar(model_, controller_)),
       messages_(new QToolBar),
       field_(new views::FieldPanel(model_)),
+      maps_(new QStackedWidget),
+      baselines_(model_, *banner_),
       docks_(std::make_unique<Docks>(*this, model_, controller_.worker())),
       documents_(std::make_unique<Documents>(*this, model_, *settings_)) {
   auto* transport = new TransportBar(model_, controller_, docks_->fieldsOnly());
@@ -49,7 +57,8 @@ MainWindow::MainWindow(const QString& workerProgram)
     if (bar != messages_) addToolBarBreak();
   }
   // The globe is the central widget, so it is never torn off and keeps its OpenGL context.
-  setCentralWidget(field_);
+  maps_->addWidget(field_);
+  setCentralWidget(maps_);
   statusBar()->addWidget(new RunStatus(model_), 1);
   addMenus(transport->commands());
   setAcceptDrops(true);
@@ -63,6 +72,7 @@ MainWindow::MainWindow(const QString& workerProgram)
   connect(field_, &views::FieldPanel::failed, documents_.get(), &Documents::noteFailure);
   connect(&docks_->plots(), &views::InspectPanel::exported, documents_.get(), &Documents::noteSaved);
   connect(&docks_->plots(), &views::InspectPanel::failed, documents_.get(), &Documents::noteFailure);
+  connectComparing(workerProgram);
 
   resize(QSize(1560, 880).boundedTo(screen()->availableSize()));
   restoreGeometry(QSettings().value("window/geometry").toByteArray());
@@ -75,7 +85,49 @@ MainWindow::~MainWindow() {
   model_.disconnect();
   QList<QWidget*> parts = findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
   parts.removeIf([](const QWidget* part) { return part->inherits("QTabBar"); });  // The layout owns the docks' tabs.
+  delete difference_;                                                             // Its model is the Compare tab's.
   qDeleteAll(parts);
+}
+
+void MainWindow::connectComparing(const QString& workerProgram) {
+  views::LadderPanel* ladder = &docks_->ladder();
+  views::ComparePanel* compare = &docks_->compare();
+  for (views::SideJob* job : {&ladder->job(), &compare->comparison().twin()}) serveSideJob(*job, workerProgram);
+  connect(&ladder->job(), &views::SideJob::started, this, [this] {
+    if (model_.isLive()) controller_.setPlaying(false);
+  });
+  connect(ladder, &views::LadderPanel::variantChosen, settings_, &SettingsBar::chooseVariant);
+  connect(compare, &views::ComparePanel::mapShown, this, &MainWindow::showDifference);
+  connect(compare, &views::ComparePanel::baselineFileWanted, this, [this] {
+    views::askToOpen(this, tr("Open baseline"), tr("Isobar captures (*.isobar);;All files (*)"), {},
+                     [this](const QString& path) { openBaseline(path); });
+  });
+  connect(&baselines_, &CaptureFiles::failed, documents_.get(), &Documents::noteFailure);
+  connect(&baselines_, &CaptureFiles::opened, this,
+          [this, compare](const QString& path, profiler::Recording& recording, bool isCutOff) {
+            if (!banner_->showsProblem()) banner_->announce({});
+            compare->comparison().setBaseline(std::move(recording),
+                                              QFileInfo(path).fileName() + (isCutOff ? tr(" (cut off)") : ""));
+            docks_->showTab("compare");
+          });
+}
+
+void MainWindow::showDifference(bool isShown) {
+  if (!difference_) {
+    views::RunModel& difference = docks_->compare().comparison().difference();
+    maps_->addWidget(difference_ = new views::FieldPanel(difference));
+    connect(difference_, &views::FieldPanel::exported, documents_.get(), &Documents::noteSaved);
+    connect(difference_, &views::FieldPanel::failed, documents_.get(), &Documents::noteFailure);
+    emit difference.changed(views::RunModel::Everything);
+  }
+  // The view stays where it was. Layers and limits do not suit a difference, or are not held for it.
+  QMap<QString, QString> state = field_->viewState();
+  state.removeIf([](const auto& entry) {
+    return !QStringList{"projection", "latitude", "longitude", "zoom", "tilt", "meridian", "coastlines", "graticule"}
+                .contains(entry.key());
+  });
+  if (isShown) difference_->restoreViewState(state);
+  maps_->setCurrentWidget(isShown ? difference_ : field_);
 }
 
 void MainWindow::suitSubject() {
@@ -103,6 +155,13 @@ void MainWindow::restoreViewState(QMap<QString, QString> state) {
   const QString layout = state.take("layout");
   if (!QStringList{"", "profiler", "fields"}.contains(layout))
     throw engine::InputError("The view's layout must be profiler or fields, not '" + layout.toStdString() + "'.");
+  const QString tab = state.take("tab");
+  if (!tab.isEmpty() && !Docks::tabNames().contains(tab))
+    throw engine::InputError(
+        ("The view's tab must be one of " + Docks::tabNames().join(", ") + ", not '" + tab + "'.").toStdString());
+  const QString difference = state.take("difference");
+  if (!QStringList{"", "on", "off"}.contains(difference))
+    throw engine::InputError("The view's difference must be on or off, not '" + difference.toStdString() + "'.");
   QMap<QString, QString> ofPlots;
   for (const QString& key : views::InspectPanel::viewKeys()) {
     if (state.contains(key)) ofPlots[key] = state.take(key);
@@ -111,9 +170,14 @@ void MainWindow::restoreViewState(QMap<QString, QString> state) {
   suitSubject();
   if (!showsFiles_) docks_->fieldsOnly()->setChecked(layout == "fields");
   docks_->plots().restoreViewState(ofPlots);
+  if (!tab.isEmpty()) docks_->showTab(tab);
+  docks_->compare().setWantsMap(difference == "on");
 }
 
-bool MainWindow::isSettled() const { return field_->isSettled() && docks_->plots().isSettled(); }
+bool MainWindow::isSettled() const {
+  return static_cast<views::FieldPanel*>(maps_->currentWidget())->isSettled() && docks_->plots().isSettled()
+         && docks_->compare().comparison().isSettled();
+}
 
 void MainWindow::addMenus(const QList<QAction*>& runCommands) {
   QMenu* file = menuBar()->addMenu(tr("&File"));

@@ -4,6 +4,8 @@
 
 #include "app/desktop/documents.h"
 
+class QStackedWidget;
+
 namespace isobar::views {
 class FieldPanel;
 }
@@ -25,8 +27,10 @@ class MainWindow final : public QMainWindow {
   RunController& controller() { return controller_; }
   Documents& documents() { return *documents_; }
   Banner& banner() { return *banner_; }
+  /// Compares what is shown with a capture from now on.
+  void openBaseline(const QString& path) { baselines_.open(path); }
 
-  /// That of the map and of the plots, and `layout`.
+  /// That of the map and of the plots, and `layout`. `tab` and `difference` can be restored but are not kept.
   QMap<QString, QString> viewState() const;
   /// Keys that are left out take their defaults. Throws InputError for an unknown key or a malformed value.
   void restoreViewState(QMap<QString, QString> state);
@@ -35,6 +39,8 @@ class MainWindow final : public QMainWindow {
 
  private:
   void addMenus(const QList<QAction*>& runCommands);
+  void connectComparing(const QString& workerProgram);
+  void showDifference(bool isShown);
   /// Files need neither the profiler nor a run's settings.
   void suitSubject();
   void showBars();
@@ -49,6 +55,9 @@ class MainWindow final : public QMainWindow {
   SettingsBar* settings_;
   QToolBar* messages_;
   views::FieldPanel* field_;
+  views::FieldPanel* difference_ = nullptr;  // Made when it is first wanted.
+  QStackedWidget* maps_;
+  CaptureFiles baselines_;
   std::unique_ptr<Docks> docks_;
   std::unique_ptr<Documents> documents_;
   bool showsFiles_ = false;

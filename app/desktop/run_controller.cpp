@@ -64,6 +64,7 @@ RunController::RunController(views::RunModel& model, Banner& banner, const QStri
 void RunController::start(const wire::Start& request, RunPlan plan) {
   request_ = request;
   plan_ = std::move(plan);
+  staysPaused_ = request.keeps_state() && model_.isLive() && !isPlaying_ && model_.recording().run().step_seconds() > 0;
   if (request.workload() == kFieldsWorkload) request_.set_backend("serial");
   // A worker that is still setting up would not hear a new request until it had finished the old one.
   const bool needsWorker = !worker_.isAlive() || isStarting_;
@@ -168,7 +169,7 @@ void RunController::begin() {
   if (plan.onBegin) plan.onBegin();
   // The user's kernel is launched once rather than over and over, so that it can be read and tuned in peace.
   const bool staysPut = request_.settings().contains("file") || showsFiles() || plan.steps == 0 || plan.days == 0.0;
-  if (!staysPut) setPlaying(true);
+  if (!staysPut && !staysPaused_) setPlaying(true);
 }
 
 void RunController::onNotice(const wire::Notice& notice) {

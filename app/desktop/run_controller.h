@@ -104,6 +104,7 @@ class RunController : public QObject {
   std::int64_t untilStep_ = 0;  // For a workload with no model time.
   bool isStarting_ = false;
   bool isPlaying_ = false;
+  bool staysPaused_ = false;  // The new run takes over from one that was paused.
   bool hasExplainedCounters_ = false;
   QTimer slowStart_;
   QTimer firstCounters_;

@@ -20,6 +20,8 @@ using views::text;
 namespace {
 
 constexpr const char* kRefine = "refine";
+constexpr const char* kVariant = "variant";
+constexpr const char* kPrecision = "precision";
 
 QString sharedFolder(const char* name) {
   return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/isobar/" + name);
@@ -60,7 +62,7 @@ SettingsBar::SettingsBar(const views::RunModel& model, RunController& controller
     addControls();
     request().settings().contains("file") && kernelPath_.isEmpty() ? askForKernel() : start();
   });
-  connect(device_, &QComboBox::activated, this, &SettingsBar::start);
+  connect(device_, &QComboBox::activated, this, &SettingsBar::changeDevice);
   connect(&controller, &RunController::greeted, this, &SettingsBar::listChoices);
   connect(&model, &views::RunModel::changed, this, [this](int changes) {
     if (changes & views::RunModel::Run) showRun();
@@ -113,8 +115,9 @@ void SettingsBar::addControls() {
     control->setObjectName(text(parameter.name()));
     control->setAccessibleName(text(parameter.label()));
     control->setToolTip(views::plainTooltip(text(parameter.help())));
-    controlActions_ << insertWidget(afterControls_, caption(text(parameter.label())))
-                    << insertWidget(afterControls_, control);
+    const bool speaksForItself = parameter.takes_toml() || parameter.name() == kPrecision;
+    if (!speaksForItself) controlActions_ << insertWidget(afterControls_, caption(text(parameter.label())));
+    controlActions_ << insertWidget(afterControls_, control);
   }
 }
 
@@ -150,6 +153,10 @@ QWidget* SettingsBar::makeChoice(const wire::Parameter& parameter) {
   box->setMaximumWidth(12 * fontMetrics().height());
   const auto add = [box](const QString& choice) { box->addItem(choice, choice); };
   for (const std::string& choice : parameter.choices()) add(text(choice));
+  for (const wire::Variant& variant : controller_.hello().workloads(workload_->currentData().toInt()).variants()) {
+    if (parameter.name() == kVariant)
+      box->setItemData(box->findData(text(variant.name())), views::plainTooltip(text(variant.idea())), Qt::ToolTipRole);
+  }
   for (qint64 size = 1; parameter.power_of_two() && size <= parameter.maximum(); size *= 2) {
     if (size >= parameter.minimum()) add(QString::number(size));
   }
@@ -216,15 +223,55 @@ QWidget* SettingsBar::makeEditor(const wire::Parameter& parameter) {
 
 void SettingsBar::change(const wire::Parameter& parameter, const QString& value) {
   inherited_.erase(parameter.name());
+  const bool isMethod = parameter.name() == kVariant || parameter.name() == kPrecision;
+  const bool wasBound = !backendOfVariant().empty();
   for (const Control& control : controls_) {
     const std::string& name = control.parameter.name();
-    // What came with the old case goes with it, and a time step that was never typed suits only the old mesh.
+    // What came with the old case goes with it, as do levels and a time step, which may not suit the new one at all.
+    // A time step that was never typed suits only the old mesh.
     const bool isInherited = inherited_.contains(name) && name != parameter.name();
-    const bool lapses =
-        parameter.takes_toml() ? isInherited || control.parameter.is_hidden() : isInherited && name == "dt";
+    const bool lapses = parameter.takes_toml()
+                            ? isInherited || control.parameter.is_hidden() || name == "dt" || name == "levels"
+                            : isInherited && name == "dt" && !isMethod;
     if (name == parameter.name() || lapses) control.write(lapses ? text(control.parameter.fallback()) : value, {});
   }
-  start();
+  if (parameter.name() == kVariant) {
+    // A variant brings its own precision, and its own device if it is bound to one.
+    if (const Control* precision = controlNamed(kPrecision)) precision->write({}, {});
+    const bool isOnGpu = request().backend() == "cuda";
+    const std::string backend = backendOfVariant();
+    if (backend.empty() ? wasBound && !isOnGpu : backend != request().backend()) device_->setCurrentIndex(-1);
+  }
+  start(isMethod);
+}
+
+void SettingsBar::start(bool keepsState) {
+  wire::Start start = request();
+  start.set_keeps_state(keepsState);
+  controller_.start(start);
+}
+
+void SettingsBar::changeDevice() {
+  if (const std::string backend = backendOfVariant(); !backend.empty() && backend != request().backend())
+    controlNamed(kVariant)->write(text(controlNamed(kVariant)->parameter.fallback()), {});
+  start(true);
+}
+
+void SettingsBar::chooseVariant(const QString& name) {
+  if (const Control* control = controlNamed(kVariant)) change(control->parameter, name);
+}
+
+auto SettingsBar::controlNamed(const std::string& name) const -> const Control* {
+  const auto control = std::ranges::find(controls_, name, [](const Control& one) { return one.parameter.name(); });
+  return control == controls_.end() ? nullptr : &*control;
+}
+
+std::string SettingsBar::backendOfVariant() const {
+  const Control* control = controlNamed(kVariant);
+  if (!control) return {};
+  const auto& variants = controller_.hello().workloads(workload_->currentData().toInt()).variants();
+  const auto variant = std::ranges::find(variants, control->read().toStdString(), &wire::Variant::name);
+  return variant == variants.end() ? "" : variant->backend();
 }
 
 QString SettingsBar::chosen(const std::string& name) const {
@@ -234,8 +281,7 @@ QString SettingsBar::chosen(const std::string& name) const {
 QStringList SettingsBar::regions() const { return regionsOf(valueIn(request().settings(), kRefine)); }
 
 void SettingsBar::setRegions(const QStringList& regions) {
-  const auto control = std::ranges::find(controls_, kRefine, [](const Control& one) { return one.parameter.name(); });
-  if (control != controls_.end()) change(control->parameter, regions.join(';'));
+  if (const Control* control = controlNamed(kRefine)) change(control->parameter, regions.join(';'));
 }
 
 void SettingsBar::showRun() {

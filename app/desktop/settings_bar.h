@@ -9,7 +9,8 @@ class QComboBox;
 
 namespace isobar::app {
 
-/// What to run: the workload, a control for each setting that it declares, and the device. A change starts a new run.
+/// What to run: the workload, a control for each setting that it declares, and the device. A change starts a new run,
+/// which goes on from the old one's state if only the variant, the precision or the device has changed.
 class SettingsBar final : public QToolBar {
   Q_OBJECT
 
@@ -21,6 +22,7 @@ class SettingsBar final : public QToolBar {
   void chooseDevice(wire::Start& request) const;
   /// These settings came with the run's case, from an experiment, and are not carried to another case.
   void markInherited(std::set<std::string> names) { inherited_ = std::move(names); }
+  void chooseVariant(const QString& name);
   /// Runs the user's kernel from its TOML description.
   void runKernel(const QString& path);
   void askForKernel();
@@ -41,7 +43,11 @@ class SettingsBar final : public QToolBar {
   QWidget* makeRegionsButton(const wire::Parameter& parameter);
   QWidget* makeEditor(const wire::Parameter& parameter);
   void showRun();
-  void start() { controller_.start(request()); }
+  void start(bool keepsState = false);
+  void changeDevice();
+  const Control* controlNamed(const std::string& name) const;
+  /// The back end that the chosen variant must have, if any.
+  std::string backendOfVariant() const;
   /// Starts a run with one setting changed.
   void change(const wire::Parameter& parameter, const QString& value);
   QStringList regions() const;

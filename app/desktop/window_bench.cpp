@@ -51,8 +51,19 @@ class WindowBench : public QObject {
     await([&] { return frames_ > 0; }, "first picture");
     add("first picture", "s", engine::secondsSince(launchedNs));
     const std::int64_t startNs = engine::nowNs();
-    await([&] { return !window_.controller().isPlaying(); }, "end of the run", 1800);
+    const profiler::Recording& recording = window_.model().recording();
+    // The run stands still once, while the first counters are read. The rate is that of what follows.
+    const auto hasEnded = [&] { return !window_.controller().isPlaying(); };
+    await([&] { return hasEnded() || hasFirstCounters(); }, "first counters");
+    const std::int64_t stillStep = recording.status().step();
+    await([&] { return hasEnded() || recording.status().step() > stillStep; }, "run going on");
+    const std::int64_t firstStep = recording.status().step();
+    const std::int64_t firstNs = engine::nowNs();
+    await(hasEnded, "end of the run", 1800);
     add("frames of the running model", "1/s", (frames_ - 1) / engine::secondsSince(startNs));
+    if (const auto steps = static_cast<double>(recording.status().step() - firstStep); steps > 0)
+      add("rate by the wall clock", recording.run().rate_unit().c_str(),
+          recording.run().work_per_step() * steps / engine::secondsSince(firstNs));
     add("launch to the end of the run", "s", engine::secondsSince(launchedNs));
 
     timeNewFrames("new frame", {});
@@ -123,11 +134,15 @@ class WindowBench : public QObject {
     await([&, before = swaps_] { return swaps_ > before; }, "slider's answer");
   }
 
+  bool hasCounters() const {
+    return window_.model().isGpu() && window_.model().recording().findings().whyNoCounters().empty();
+  }
+  bool hasFirstCounters() const {
+    return !hasCounters() || window_.findChild<QLabel*>("kernelAchieved")->text().front().isDigit();
+  }
+
   void moveSlider() {
-    const views::RunModel& model = window_.model();
-    const auto hasCounters = [&] { return model.isGpu() && model.recording().findings().whyNoCounters().empty(); };
-    await([&] { return !hasCounters() || window_.findChild<QLabel*>("kernelAchieved")->text().front().isDigit(); },
-          "first counters");
+    await([&] { return hasFirstCounters(); }, "first counters");
     std::vector<double> toTime;
     std::vector<double> toCounters;
     const int first = slider_.value();

@@ -14,14 +14,15 @@ WorkerProcess::~WorkerProcess() {
   for (QProcess* dying : findChildren<QProcess*>()) dying->waitForFinished(2000);
 }
 
-void WorkerProcess::launch() {
+void WorkerProcess::launch(bool hasTheCores) {
   discard();
   decoder_ = {};
   lastComplaint_.clear();
   process_ = new QProcess(this);
-  // The model shares the cores with the window: its threads sleep between kernels, and give way to drawing.
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-  if (!environment.contains("OMP_WAIT_POLICY")) environment.insert("OMP_WAIT_POLICY", "passive");
+  if (!hasTheCores && !environment.contains("OMP_WAIT_POLICY")) environment.insert("OMP_WAIT_POLICY", "passive");
+  // Even then they spin only briefly, which costs little if the cores turn out to be busy.
+  if (hasTheCores && !environment.contains("GOMP_SPINCOUNT")) environment.insert("GOMP_SPINCOUNT", "5000");
   process_->setProcessEnvironment(environment);
   process_->setChildProcessModifier([] { setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 2); });
 

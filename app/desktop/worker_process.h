@@ -16,7 +16,8 @@ class WorkerProcess : public QObject {
   ~WorkerProcess() override;
 
   /// Starts a worker, in place of any that is running.
-  void launch();
+  /// Unless it `hasTheCores`, its threads sleep between kernels and give way to drawing.
+  void launch(bool hasTheCores = false);
   /// Ends the worker and reports it as lost.
   void abandon(const QString& why);
   bool isAlive() const { return process_ != nullptr; }

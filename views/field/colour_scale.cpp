@@ -77,7 +77,8 @@ QColor ColourScale::colourOfBand(int band) const {
   const auto middleOf = [this](int index) { return (boundary(index) + boundary(index + 1)) / 2; };
   const double middle = palette == Palette::Diverging ? centre : (low + high) / 2;
   const double reach = std::max(middleOf(bands - 1) - middle, middle - middleOf(0));
-  const double along = std::clamp(bands > 1 ? 0.5 + 0.5 * (middleOf(band) - middle) / reach : 0.5, 0.0, 1.0) * 8;
+  const double alone = palette == Palette::Blues ? 0 : 0.5;  // No rain at all looks like none.
+  const double along = std::clamp(bands > 1 ? 0.5 + 0.5 * (middleOf(band) - middle) / reach : alone, 0.0, 1.0) * 8;
   const int below = std::min(static_cast<int>(along), 7);
   const auto mix = [&](int (*channel)(QRgb)) {
     return qRound(std::lerp(channel(stops[below]), channel(stops[below + 1]), along - below));

@@ -50,6 +50,7 @@ InspectPlot::InspectPlot(RunModel& model, const char* name) : model_(model) {
   setObjectName(name);
   setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
   setAutoAddPlottableToLegend(false);
+  plotLayout()->setLayer("background");  // The heading is hidden with its parent, and must outlast "main".
   plotLayout()->insertRow(0);
   plotLayout()->addElement(0, 0, new Heading(*this));
   plotLayout()->setRowSpacing(0);

@@ -92,6 +92,9 @@ void RunModel::applyLive(wire::Record&& record) {
   if (record.has_answer()) return deliver(record.answer());
   const wire::Record::BodyCase body = record.body_case();
   const wire::RunInfo before = record.has_run() ? recording_.run() : wire::RunInfo();
+  // A ladder names its own size, and outlives the run, so that one rung after another can be tried.
+  const bool keepsLadder = record.has_run() && source_ != Source::File && record.run().workload() == before.workload();
+  const std::vector<wire::Rung> ladder = keepsLadder ? recording_.findings().ladder() : std::vector<wire::Rung>();
   if (record.has_run()) recording_ = profiler::Recording(profiler::Recording::Keep::Bounded);
   const auto isConstant = [&run = recording_.run()](int field) {
     return field >= 0 && field < run.fields_size() && run.fields(field).is_constant();
@@ -104,6 +107,11 @@ void RunModel::applyLive(wire::Record&& record) {
   recording_.apply(std::move(record));
 
   if (body == wire::Record::kRun) {
+    for (const wire::Rung& rung : ladder) {
+      wire::Record kept;
+      *kept.mutable_rung() = rung;
+      addToRecording(kept);
+    }
     beginLive(before);
   } else if (body == wire::Record::kMesh || body == wire::Record::kFrame) {
     note(Frames);
@@ -132,6 +140,11 @@ void RunModel::showFile(profiler::Recording recording) {
   const auto& slices = recording_.frames().slices();
   slice_ = slices.empty() ? profiler::SliceId() : slices.begin()->first;
   restart(Source::File);
+}
+
+void RunModel::addToRecording(wire::Record record) {
+  note(record.has_frame() ? Frames | Status | Selection : Findings);
+  recording_.apply(std::move(record));
 }
 
 void RunModel::markStopped() {

@@ -54,6 +54,8 @@ class RunModel : public QObject {
   /// Takes a worker's record. Throws InputError, with a predicate, if it is inconsistent.
   void applyLive(wire::Record&& record);
   void showFile(profiler::Recording recording);
+  /// Takes a rung, or a frame, that was made elsewhere.
+  void addToRecording(wire::Record record);
   void markStopped();
   /// The worker turned a request down, so controls go back to what is true.
   void noteRefusal();

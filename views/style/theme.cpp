@@ -42,10 +42,14 @@ class TintedIcon final : public QIconEngine {
   QString path_;
 };
 
-/// Fusion, without the rules that it draws between toolbars.
+/// Fusion, without the rules that it draws between toolbars, and with narrower tabs.
 class FlatStyle final : public QProxyStyle {
  public:
   FlatStyle() : QProxyStyle("Fusion") {}
+
+  int pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const override {
+    return metric == PM_TabBarTabHSpace ? 10 : QProxyStyle::pixelMetric(metric, option, widget);
+  }
 
   void drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
                    const QWidget* widget) const override {
