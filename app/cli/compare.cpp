@@ -85,7 +85,7 @@ Json jsonOf(const std::optional<wire::Norms>& norms) {
 }
 
 void addFields(const FieldComparison& fields, const wire::RunInfo& run, Report& report) {
-  constexpr std::array kVerdicts{"unknown", "identical", "same_weather", "different"};
+  constexpr std::array kVerdicts{"unknown", "identical", "same_weather", "close", "different"};
   std::vector<std::vector<std::string>> rows{
       {"Difference", "Day", "Mean", "RMS", "Largest", "Twin's RMS", "Largest", ""}};
   const auto number = [](double value) { return fmt::format("{:.3g}", value); };

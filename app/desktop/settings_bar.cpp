@@ -52,7 +52,7 @@ SettingsBar::SettingsBar(const views::RunModel& model, RunController& controller
   workload_->setToolTip(tr("Workload"));
   device_->setObjectName("device");
   device_->setAccessibleName(tr("Device"));
-  device_->setMaximumWidth(13 * fontMetrics().height());
+  device_->setMaximumWidth(17 * fontMetrics().height());
   for (QComboBox* box : {workload_, device_}) box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   addWidget(workload_);
   afterControls_ = addWidget(caption({}));

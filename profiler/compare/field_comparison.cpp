@@ -11,7 +11,7 @@
 namespace isobar::profiler {
 namespace {
 
-/// Two twins differ from each other by a few times as much as either does from its original.
+/// How far a twin strays depends on its random choices, so a difference of the same order counts as no more.
 constexpr double kTwinsAllowed = 10;
 
 bool isClose(double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(a); }
@@ -103,6 +103,7 @@ wire::Record FieldComparison::add(SliceId slice, std::int64_t step, std::span<co
   Point& point = series_.at(slice).at(step);
   const std::span<const float> baseline(point.baseline->values().data(), point.baseline->values().size());
   point.difference = normsOf(baseline, values, areas_);
+  point.variation = variationOf(baseline, areas_);
   wire::Record record;
   wire::FieldFrame& frame = *record.mutable_frame();
   frame.set_field(slice.field);
@@ -173,17 +174,17 @@ auto FieldComparison::latest(SliceId slice) const -> const Series::value_type* {
 FieldComparison::Verdict FieldComparison::verdict(SliceId slice) const {
   const Series::value_type* last = latest(slice);
   if (!last || last->first == 0) return Verdict::Unknown;
-  const auto& [frame, difference, twin] = last->second;
+  const auto& [frame, difference, twin, variation] = last->second;
   if (difference->largest() == 0) return Verdict::Identical;
   if (!twin) return Verdict::Unknown;
-  return isWithinRounding(*difference, *twin) ? Verdict::SameWeather : Verdict::Different;
+  if (isWithinRounding(*difference, *twin)) return Verdict::SameWeather;
+  return difference->rms() < 0.01 * variation ? Verdict::Close : Verdict::Different;
 }
 
 std::string FieldComparison::verdictText(SliceId slice) const {
-  const Verdict found = verdict(slice);
-  if (found == Verdict::Unknown) return "";
-  if (found == Verdict::Identical) return "Identical";
-  return found == Verdict::SameWeather ? "The same weather, within rounding" : "Different weather, beyond rounding";
+  constexpr std::array kTexts{"", "Identical", "The same weather, within rounding",
+                              "Beyond the twin, but under 1% of the field's own variation", "Different weather"};
+  return kTexts[static_cast<int>(verdict(slice))];
 }
 
 }  // namespace isobar::profiler

@@ -14,10 +14,11 @@ class FieldComparison {
     std::shared_ptr<const wire::FieldFrame> baseline;
     std::optional<wire::Norms> difference;
     std::optional<wire::Norms> twin;
+    double variation = 0;  ///< The baseline's own, over the mesh.
   };
   /// By the run's step.
   using Series = std::map<std::int64_t, Point>;
-  enum class Verdict { Unknown, Identical, SameWeather, Different };
+  enum class Verdict { Unknown, Identical, SameWeather, Close, Different };
 
   /// A live run can give any slice at any step, and another only the frames that it holds. Of each slice, at most
   /// `mostTimes` are taken, evenly.

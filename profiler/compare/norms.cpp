@@ -1,5 +1,7 @@
 #include "profiler/compare/norms.h"
 
+#include <numeric>
+
 #include "profiler/inspect/interpolator.h"
 
 namespace isobar::profiler {
@@ -39,6 +41,14 @@ wire::Norms normsOf(std::span<const float> baseline, std::span<const float> valu
   norms.set_largest(largest);
   norms.set_field_rms(std::sqrt(fieldSquares / weights));
   return norms;
+}
+
+double variationOf(std::span<const float> values, std::span<const float> areas) {
+  // Measured from the least value, no difference is negative, so the mean size is the mean.
+  const float least =
+      std::accumulate(values.begin(), values.end(), HUGE_VALF, [](float a, float b) { return std::fmin(a, b); });
+  const wire::Norms above = normsOf(std::vector(values.size(), least), values, areas);
+  return std::sqrt(std::max(0.0, above.rms() * above.rms() - above.mean() * above.mean()));
 }
 
 }  // namespace isobar::profiler

@@ -14,4 +14,7 @@ std::vector<float> cellAreas(const wire::Mesh& mesh);
 /// the same.
 wire::Norms normsOf(std::span<const float> baseline, std::span<const float> values, std::span<const float> areas);
 
+/// The standard deviation of a slice over its places, weighted likewise.
+double variationOf(std::span<const float> values, std::span<const float> areas);
+
 }  // namespace isobar::profiler

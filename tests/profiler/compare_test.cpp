@@ -25,6 +25,7 @@ TEST(Norms, WeighCellsByTheirAreas) {
   EXPECT_NEAR(norms.rms(), std::sqrt(1 / 3.0), 2e-3);
   EXPECT_NEAR(norms.largest(), 1, 2e-3);
   EXPECT_NEAR(norms.field_rms(), 3, 1e-6);
+  EXPECT_NEAR(variationOf(values, cellAreas(mesh)), std::sqrt(1 / 3.0), 2e-3);
 }
 
 /// Each kernel is launched 100 times, with a scatter of 5%.

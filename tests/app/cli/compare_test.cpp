@@ -63,7 +63,9 @@ TEST_F(Cli, CompareTellsRoundingFromAnotherForecast) {
   }
   EXPECT_EQ(json("isobar stats difference.isobar")["frames"], 2 * rounded["fields"][0]["times"].size());
 
-  EXPECT_EQ(json("isobar compare single.isobar short.isobar --twin")["fields"][1]["verdict"], "different");
+  EXPECT_EQ(json("isobar compare single.isobar short.isobar --twin")["fields"][0]["verdict"], "close");
+  json(run + " --case held-suarez -o forced.isobar");
+  EXPECT_EQ(json("isobar compare single.isobar forced.isobar --twin")["fields"][0]["verdict"], "different");
   EXPECT_EQ(json("isobar compare single.isobar short.isobar --no-twin")["fields"][0]["verdict"], "unknown");
 }
 

@@ -212,11 +212,13 @@ TEST_F(OwnKernelOnGpu, AdviceOnSpills) {
 }
 
 TEST_F(OwnKernelOnGpu, AdviceOnLaunchGaps) {
-  const auto rules = [this](const char* nxp) {
-    return json(std::string("isobar run olam --steps 50 --explain --nxp ") + nxp)["advice"].dump();
+  const auto rules = [this](const char* variant) {
+    return json(std::string("isobar run olam --steps 50 --explain --nxp 3 --precision fp32 --variant ")
+                + variant)["advice"]
+        .dump();
   };
-  EXPECT_THAT(rules("3"), HasSubstr("launch_gaps"));
-  EXPECT_THAT(rules("66"), testing::Not(HasSubstr("launch_gaps")));
+  EXPECT_THAT(rules("registers"), HasSubstr("launch_gaps"));
+  EXPECT_THAT(rules("graph"), testing::Not(HasSubstr("launch_gaps")));
 }
 
 }  // namespace

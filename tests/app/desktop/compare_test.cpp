@@ -72,7 +72,7 @@ TEST_F(Window, APinnedRunIsComparedInTimeAndInWeather) {
   EXPECT_FALSE(window->model().hasPick());
 
   type("dt", "900");
-  AWAIT(label("compareVerdict").startsWith("Different weather") && label("compareVerdict").contains("Day 3, 00:00"));
+  AWAIT(label("compareVerdict").startsWith("Beyond the twin") && label("compareVerdict").contains("Day 3, 00:00"));
   type("nxp", "6");
   AWAIT(label("compareVerdict").contains("642 cells, and this run 362") && largestOnMap() > 200);
   QTest::mouseClick(find("clearBaseline"), Qt::LeftButton);
