@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -20,6 +21,12 @@ def project_sources() -> list[Path]:
     return [path for name in listing.decode().split("\0") if (path := ROOT / name).is_file()]
 
 
+def members(file: str) -> list[Path]:
+    """The sources of one compilation, which may be a unity build's batch."""
+    names = re.findall(r'#include "(.+)"', Path(file).read_text()) if "/Unity/" in file else [file]
+    return [Path(name) for name in names]
+
+
 def content_key(entry: dict[str, str], settings: bytes) -> str:
     """A hash of the command and of every project file that it reads, wherever the checkout lies."""
     words = shlex.split(entry["command"])
@@ -28,7 +35,7 @@ def content_key(entry: dict[str, str], settings: bytes) -> str:
     rule = subprocess.run([*words, "-MM"], cwd=entry["directory"], capture_output=True, text=True).stdout
     digest = hashlib.sha256(settings + entry["command"].replace(str(ROOT), "").encode())
     for name in [entry["file"], *shlex.split(rule.replace("\\\n", " "))[1:]]:
-        digest.update(Path(entry["directory"], name).read_bytes())
+        digest.update(Path(entry["directory"], name).read_bytes().replace(bytes(ROOT), b""))
     return digest.hexdigest()
 
 
@@ -59,13 +66,13 @@ def main() -> int:
 
     # clang-tidy 14 cannot parse CUDA 13. The .cu files only launch; their formulas are checked through the CPU build.
     commands = json.loads((options.build / "compile_commands.json").read_text())
-    entries = {e["file"]: e for e in commands if e["file"].endswith(".cpp") and Path(e["file"]) in sources}
+    entries = {e["file"]: e for e in commands if any(p.suffix == ".cpp" and p in sources for p in members(e["file"]))}
     settings = subprocess.check_output(["clang-tidy", "--version"]).split(b"Host")[0]
     settings += (ROOT / ".clang-tidy").read_bytes()
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count() or 1))) as pool:
         failures = list(pool.map(lambda entry: tidy(entry, settings), entries.values())).count(False)
-    print(f"clang-format: {'clean' if formatted else 'FAILED'}; clang-tidy: {failures} of {len(entries)} files failed")
+    print(f"clang-format: {'clean' if formatted else 'FAILED'}; clang-tidy: {failures} of {len(entries)} batches failed")
     return 0 if formatted and failures == 0 else 1
 
 

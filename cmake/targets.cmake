@@ -5,7 +5,8 @@ foreach(layer engine profiler views app tests)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${layer} ${PROJECT_BINARY_DIR}/layers/${layer}.include/${layer} SYMBOLIC)
 endforeach()
 
-# Gives a target the project's warnings and the headers of the layer that it is defined in.
+# Gives a target the project's warnings and the headers of the layer that it is defined in. In a unity build GCC takes
+# every source for a header, and would warn of the linkage of its private types.
 function(isobar_configure target)
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   string(REGEX MATCH "^[^/]+" layer ${folder})
@@ -13,7 +14,7 @@ function(isobar_configure target)
   target_compile_definitions(${target} PRIVATE ISOBAR_HAS_CUDA=$<BOOL:${ISOBAR_HAS_CUDA}>
                                                ISOBAR_VERSION="${PROJECT_VERSION}")
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror;-fno-math-errno>"
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Wno-subobject-linkage;-Werror;-fno-math-errno>"
     "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;--expt-relaxed-constexpr>")
 endfunction()
 
@@ -31,6 +32,7 @@ function(isobar_library target)
 endfunction()
 
 # Compiles SOURCE into TARGET once for each vector width, with ISOBAR_VECTOR_BYTES set; see engine/exec/pack.h.
+# Further arguments are compiler options.
 function(isobar_vector_source target source)
   set(widths 16)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
@@ -43,7 +45,7 @@ function(isobar_vector_source target source)
     add_library(${object} OBJECT ${source})
     isobar_configure(${object})
     target_compile_definitions(${object} PRIVATE ISOBAR_VECTOR_BYTES=${bytes})
-    target_compile_options(${object} PRIVATE ${flags${bytes}} -ffp-contract=fast -fopenmp-simd)
+    target_compile_options(${object} PRIVATE ${flags${bytes}} -ffp-contract=fast -fopenmp-simd ${ARGN})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${object}>)
   endforeach()
 endfunction()

@@ -12,8 +12,8 @@ constexpr double kCompression = 1.2;
 constexpr int kFinestRelaxed = 66;
 constexpr int kRelaxingSweeps = 300;
 constexpr int kSmoothingSweeps = 10;
-constexpr double kStiffness = 0.07;  // How far an end moves in a sweep, for each unit that its spring is short.
-constexpr double kInertia = 0.9;     // The part of its last move that a point repeats, which speeds convergence.
+constexpr double kStiffness = 0.07;   // How far an end moves in a sweep, for each unit that its spring is short.
+constexpr double kFaceInertia = 0.9;  // The part of its last move that a point repeats, which speeds convergence.
 
 /// Twice the cosine of the angle at `apex`.
 double twiceCosine(Vector3 apex, Vector3 a, Vector3 b) {
@@ -85,7 +85,7 @@ void SpringFace::relax(int sweeps) {
     holdSidesOnMirrors();
     for (std::size_t point = 0; point < points_.size(); ++point) {
       points_[point] = normalized(points_[point]);
-      moves[point] = kInertia * (points_[point] - moves[point]);
+      moves[point] = kFaceInertia * (points_[point] - moves[point]);
     }
   }
 }

@@ -8,12 +8,12 @@ JetLayer::JetLayer(const Planet& planet, double height) : planet_(planet), scale
   constexpr double kEquator = 310;
   constexpr double kPole = 240;
   constexpr double kMean = (kEquator + kPole) / 2;
-  constexpr double kLapseRate = 0.005;
+  constexpr double kJetLapseRate = 0.005;
   constexpr double kB = (kMean - kPole) / (kMean * kPole);
   constexpr double kC = 5 * (kEquator - kPole) / (2 * kEquator * kPole);
   const double y = height * planet.gravity / (2 * planet.gasConstant * kMean);
   const double decay = std::exp(-y * y);
-  tau1_ = std::exp(kLapseRate * height / kMean) / kMean + kB * (1 - 2 * y * y) * decay;
+  tau1_ = std::exp(kJetLapseRate * height / kMean) / kMean + kB * (1 - 2 * y * y) * decay;
   tau2_ = kC * (1 - 2 * y * y) * decay;
   integral2_ = kC * height * decay;
 }

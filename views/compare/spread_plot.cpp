@@ -5,19 +5,19 @@
 namespace isobar::views {
 namespace {
 
-QString words(const char* text) { return QCoreApplication::translate("SpreadPlot", text); }
+QString spreadWords(const char* text) { return QCoreApplication::translate("SpreadPlot", text); }
 
 }  // namespace
 
 SpreadPlot::SpreadPlot(RunModel& model, Comparison& comparison) : model_(model), comparison_(comparison) {
   setObjectName("spreadPlot");
-  setAccessibleName(words("The difference through time, beside the twin's"));
-  setToolTip(
-      words("Root mean square of this run minus the baseline, and of the baseline's twin minus the baseline. The twin "
-            "starts with every value off by one rounding error. Click to pick a time."));
+  setAccessibleName(spreadWords("The difference through time, beside the twin's"));
+  setToolTip(spreadWords(
+      "Root mean square of this run minus the baseline, and of the baseline's twin minus the baseline. The twin "
+      "starts with every value off by one rounding error. Click to pick a time."));
   setMinimumSize(140, 90);
-  addGraph()->setName(words("This run"));
-  addGraph()->setName(words("Twin"));
+  addGraph()->setName(spreadWords("This run"));
+  addGraph()->setName(spreadWords("Twin"));
   yAxis->setScaleType(QCPAxis::stLogarithmic);
   yAxis->setTicker(QSharedPointer<QCPAxisTickerLog>::create());
   yAxis->ticker()->setTickCount(4);
@@ -60,7 +60,7 @@ void SpreadPlot::refresh() {
   yAxis->rescale();
   yAxis->setRange(yAxis->range().lower / 4, yAxis->range().upper * 10);
   const QString unit = text(run.fields(slice.field).unit());
-  yAxis->setLabel(unit.isEmpty() ? words("RMS") : words("RMS, %1").arg(unit));
+  yAxis->setLabel(unit.isEmpty() ? spreadWords("RMS") : spreadWords("RMS, %1").arg(unit));
   replot(rpQueuedRefresh);
 }
 

@@ -11,7 +11,7 @@
 namespace isobar::views {
 namespace {
 
-struct Words {
+struct AnnotationWords {
   Q_DECLARE_TR_FUNCTIONS(annotations)
 };
 
@@ -178,26 +178,27 @@ QStringList readoutAt(const Sheet& sheet, Vector3 point) {
                     + angleLabel(longitudeOf(point), false, decimals)};
   const std::optional<std::uint32_t> cell = scene.interpolator ? scene.interpolator->cellAt(point) : std::nullopt;
   if (!cell || !scene.colours) return lines;
-  lines.front() += Words::tr(", cell %1").arg(*cell);
+  lines.front() += AnnotationWords::tr(", cell %1").arg(*cell);
   const auto valueOf = [&](const Layer& layer) {
     if (scene.isFlat && !layer.isOnCorners) return layer.values[*cell];
     return profiler::weightedMean(scene.interpolator->stencilAt(point, layer.isOnCorners), 0.5,
                                   [&](std::uint32_t item) { return layer.values[item]; });
   };
   const auto withUnit = [](double value, const Layer& layer, int digits) {
-    return std::isfinite(value) ? quantityLabel(value, layer.unit, digits) : Words::tr("no data");
+    return std::isfinite(value) ? quantityLabel(value, layer.unit, digits) : AnnotationWords::tr("no data");
   };
   const auto digitsOf = [](double value) { return std::abs(value) < 1e5 ? 5 : 7; };
   const double value = valueOf(scene.colours);
-  lines.front() = withUnit(value, scene.colours, digitsOf(value)) + Words::tr(" at ") + lines.front();
+  lines.front() = withUnit(value, scene.colours, digitsOf(value)) + AnnotationWords::tr(" at ") + lines.front();
   QStringList others;
   if (const double level = scene.contours ? valueOf(scene.contours) : 0; scene.contours)
-    others << Words::tr("contours: %1").arg(withUnit(level, scene.contours, digitsOf(level)));
+    others << AnnotationWords::tr("contours: %1").arg(withUnit(level, scene.contours, digitsOf(level)));
   if (scene.eastward) {
     const double speed = std::hypot(valueOf(scene.eastward), valueOf(scene.northward));
-    others << Words::tr("wind: %1").arg(withUnit(speed, scene.eastward, 3));
+    others << AnnotationWords::tr("wind: %1").arg(withUnit(speed, scene.eastward, 3));
   }
-  if (scene.terrain) others << Words::tr("ground: %1").arg(withUnit(valueOf(scene.terrain), scene.terrain, 4));
+  if (scene.terrain)
+    others << AnnotationWords::tr("ground: %1").arg(withUnit(valueOf(scene.terrain), scene.terrain, 4));
   if (!others.isEmpty()) lines << others.join(", ");
   return lines;
 }

@@ -6,7 +6,7 @@
 namespace isobar::views {
 namespace {
 
-constexpr const char* kAsker = "map volume";
+constexpr const char* kVolumeAsker = "map volume";
 
 /// A round value, towards the far end of a signed field: there lie its jets and its vortices.
 double valueWithin(Extremes values, std::optional<double> centre) {
@@ -28,7 +28,7 @@ IsosurfaceFeed::IsosurfaceFeed(RunModel& model, int field, Background& backgroun
   for (const double level : levels.values)
     heights_.push_back(topHeight_ ? level / top : (heights_.size() + 1.0) / levels.values.size());
   wire::Query query;
-  query.set_asker(kAsker);
+  query.set_asker(kVolumeAsker);
   query.set_kind(wire::Query::VOLUME);
   query.mutable_slice()->set_field(field);
   query.set_follows(true);
@@ -37,12 +37,12 @@ IsosurfaceFeed::IsosurfaceFeed(RunModel& model, int field, Background& backgroun
 
 void IsosurfaceFeed::withdraw() {
   wire::Query query;
-  query.set_asker(kAsker);
+  query.set_asker(kVolumeAsker);
   model_.ask(query);
 }
 
 bool IsosurfaceFeed::take(const wire::Answer& answer) {
-  if (answer.query().asker() != kAsker) return false;
+  if (answer.query().asker() != kVolumeAsker) return false;
   refusal_ = text(answer.refusal());
   volume_ = refusal_.isEmpty() ? std::make_shared<const wire::Answer>(answer) : nullptr;
   return true;

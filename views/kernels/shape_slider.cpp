@@ -11,13 +11,13 @@ namespace isobar::views {
 namespace {
 
 constexpr int kHandleRadius = 7;
-constexpr int kMargin = kHandleRadius + 2;
+constexpr int kTrackMargin = kHandleRadius + 2;
 
 }  // namespace
 
 ShapeSlider::ShapeSlider() : QSlider(Qt::Horizontal) {
   setPageStep(4);
-  setMinimumHeight(2 * kMargin + 4);
+  setMinimumHeight(2 * kTrackMargin + 4);
   wheelRest_.setSingleShot(true);
   wheelRest_.setInterval(200);
   connect(&wheelRest_, &QTimer::timeout, this, &ShapeSlider::settle);
@@ -52,21 +52,21 @@ void ShapeSlider::settle() {
 }
 
 QPoint ShapeSlider::positionOf(int stop) const {
-  return {kMargin + (width() - 2 * kMargin) * stop / std::max(1, maximum()), height() / 2};
+  return {kTrackMargin + (width() - 2 * kTrackMargin) * stop / std::max(1, maximum()), height() / 2};
 }
 
 int ShapeSlider::stopAt(double x) const {
-  return std::clamp(qRound((x - kMargin) * maximum() / std::max(1, width() - 2 * kMargin)), 0, maximum());
+  return std::clamp(qRound((x - kTrackMargin) * maximum() / std::max(1, width() - 2 * kTrackMargin)), 0, maximum());
 }
 
 void ShapeSlider::paintEvent(QPaintEvent*) {
   QPainter painter(this);
   const QColor active = palette().color(isEnabled() ? QPalette::Link : QPalette::PlaceholderText);
-  const double pitch = static_cast<double>(width() - 2 * kMargin) / std::max(1, maximum());
+  const double pitch = static_cast<double>(width() - 2 * kTrackMargin) / std::max(1, maximum());
   for (int stop = 0; stop < std::ssize(stops_); ++stop) {
-    const double centre = kMargin + pitch * stop;
-    const double left = std::round(std::max<double>(centre - pitch / 2, kMargin));
-    const double right = std::round(std::min<double>(centre + pitch / 2, width() - kMargin));
+    const double centre = kTrackMargin + pitch * stop;
+    const double left = std::round(std::max<double>(centre - pitch / 2, kTrackMargin));
+    const double right = std::round(std::min<double>(centre + pitch / 2, width() - kTrackMargin));
     const bool isLegal = stops_[stop].refusal().empty();
     painter.fillRect(QRectF(left, height() / 2.0 - 3, right - left - 1, 6),
                      isLegal ? active : palette().color(QPalette::Mid));
