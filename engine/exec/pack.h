@@ -172,6 +172,22 @@ struct alignas(N * sizeof(RealType)) Pack {
 
   /// (1 + x)^exponent - 1, which keeps its relative accuracy for small x.
   ISOBAR_HD friend Pack relativePower(const Pack& x, Real exponent) {
+#ifndef __CUDACC__
+    // On a CPU the library's calls spill every register. For usual x, short series of ln(1 + x) = 2 atanh(t) and of
+    // exp(y) - 1 are as exact.
+    constexpr int kTerms = sizeof(Real) == 4 ? 10 : 18;
+    const Pack t = x / (2 + x);
+    Pack sum;
+    ISOBAR_UNROLL for (int k = kTerms - 3; k >= 0; --k) sum = sum * (t * t) + Real(2.0 / (2 * k + 1));
+    const Pack y = exponent * t * sum;
+    if ((1 - larger(9 * t * t, y * y)).allPositive()) {
+      long double coefficient = 1;
+      ISOBAR_UNROLL for (int k = 2; k <= kTerms; ++k) coefficient /= k;
+      sum = 0;
+      ISOBAR_UNROLL for (int k = kTerms; k > 1; coefficient *= k--) sum = sum * y + Real(coefficient);
+      return y + y * y * sum;
+    }
+#endif
     return (exponent * x.template apply<Function::Log1p>()).template apply<Function::Expm1>();
   }
   ISOBAR_HD friend Pack logarithm(const Pack& x) { return x.template apply<Function::Log>(); }
