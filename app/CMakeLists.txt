@@ -2,9 +2,10 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 isobar_library(isobar_worker
-  SOURCES worker/link.cpp worker/live_run.cpp worker/query_desk.cpp worker/serve.cpp worker/side_jobs.cpp
-          worker/supervisor.cpp
-  PUBLIC isobar_inspect isobar_registry isobar_session Threads::Threads)
+  SOURCES worker/device_transforms.cpp worker/link.cpp worker/live_run.cpp worker/query_desk.cpp worker/serve.cpp
+          worker/side_jobs.cpp worker/supervisor.cpp
+  PUBLIC isobar_inspect isobar_registry isobar_session Threads::Threads
+  PRIVATE isobar_fft)
 
 add_executable(isobar cli/bench.cpp cli/commands.cpp cli/explain.cpp cli/fields.cpp cli/main.cpp cli/queries.cpp
                cli/report.cpp cli/run.cpp cli/run_files.cpp cli/serve.cpp cli/set_up.cpp cli/slices.cpp cli/tune.cpp

@@ -4,13 +4,15 @@ isobar_library(isobar_core
 
 isobar_library(isobar_exec
   SOURCES exec/ceilings.cpp exec/cpu_executor.cpp exec/device.cpp exec/executor.cpp exec/timing.cpp
-  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_graphs.cpp exec/cuda_helpers.cu exec/cuda_staging.cpp
+  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_graphs.cpp exec/cuda_helpers.cu exec/cuda_staging.cpp exec/nvrtc.cpp
   PUBLIC isobar_core
   PRIVATE OpenMP::OpenMP_CXX)
 
+isobar_library(isobar_arrays SOURCES arrays/npy.cpp arrays/number_type.cpp PUBLIC isobar_core)
+
 isobar_library(isobar_workload
   SOURCES workload/settings.cpp workload/state.cpp workload/variant.cpp workload/workload.cpp
-  PUBLIC isobar_exec)
+  PUBLIC isobar_arrays isobar_exec)
 
 find_package(muparser REQUIRED)
 isobar_library(isobar_expression SOURCES workload/expression.cpp PUBLIC isobar_core PRIVATE muparser::muparser)

@@ -7,7 +7,9 @@ isobar_library(isobar_occupancy SOURCES occupancy/architecture.cpp occupancy/occ
 isobar_library(isobar_advice SOURCES advice/advice.cpp advice/readings.cpp PUBLIC isobar_trace)
 isobar_library(isobar_inspect
   SOURCES inspect/inquiry.cpp inspect/interpolator.cpp inspect/stored_answer.cpp inspect/zonal_bands.cpp
-  PUBLIC isobar_trace)
+          inspect/zonal_waves.cpp
+  PUBLIC isobar_trace
+  PRIVATE isobar_host_fft)
 isobar_library(isobar_compare
   SOURCES compare/field_comparison.cpp compare/norms.cpp compare/times.cpp ladder/standings.cpp
   PUBLIC isobar_inspect)
@@ -31,4 +33,4 @@ isobar_library(isobar_session
           session/probes.cpp session/session.cpp
           tuner/search.cpp tuner/store.cpp tuner/trial_bench.cpp tuner/tuner.cpp
   PUBLIC isobar_compare isobar_occupancy isobar_trace isobar_workload
-  PRIVATE isobar_cupti isobar_mesh)
+  PRIVATE isobar_advice isobar_cupti isobar_mesh)

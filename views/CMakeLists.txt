@@ -24,21 +24,24 @@ isobar_library(isobar_views
           field/annotations.cpp field/colour_bar.cpp field/colour_scale.cpp field/field_panel.cpp field/globe.cpp
           field/isosurface_feed.cpp field/map_controls.cpp field/mesh_parts.cpp field/option_controls.cpp
           field/scene_feed.cpp field/selection.cpp field/sheet.cpp field/time_means.cpp field/view_options.cpp
+          field/wave_filter.cpp
           field/render/renderer.cpp field/export/map_exports.cpp field/export/picture.cpp field/export/video.cpp
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
           model/labels.cpp model/run_model.cpp model/stored_answers.cpp
-          plots/curve_plots.cpp plots/shape_plot.cpp plots/themed_plot.cpp
+          plots/curve_plots.cpp plots/image_plot.cpp plots/shape_plot.cpp plots/themed_plot.cpp
           explain/advice_panel.cpp explain/block_map_panel.cpp explain/counters_panel.cpp explain/measured_panel.cpp
           explain/roofline.cpp
           source/code_editor.cpp source/source_panel.cpp
           style/file_dialogs.cpp style/picture_dialog.cpp style/theme.cpp
           inspect/budget_plot.cpp inspect/inspect_panel.cpp inspect/inspect_plot.cpp inspect/mean_range.cpp
           inspect/place_plots.cpp inspect/plot_axes.cpp inspect/query_plot.cpp inspect/section_grid.cpp
-          inspect/section_plot.cpp
+          inspect/section_plot.cpp inspect/spectrum_plot.cpp
           compare/compare_panel.cpp compare/comparison.cpp compare/spread_plot.cpp compare/step_pair.cpp
           ladder/ladder_panel.cpp model/side_job.h style/result_table.cpp
           sweep/sweep_chart.cpp sweep/sweep_panel.cpp
           timeline/lane_layer.cpp timeline/timeline.cpp
+          transform/butterfly_diagram.cpp transform/butterfly_page.cpp transform/length_page.cpp
+          transform/transform_panel.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
   PUBLIC isobar_compare isobar_map_geometry isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
   PRIVATE isobar_advice isobar_results ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
@@ -49,7 +52,8 @@ foreach(shader colours.frag contours.frag isosurface.frag isosurface.vert lines.
 endforeach()
 
 # The Source tab shows the built-in kernels' own code.
-set(kernel_sources fft/butterfly.h fft/cpu_kernels.cpp fft/cuda_kernels.cu olam/column.h olam/cpu_kernels.cpp
+set(kernel_sources fft/block_pass.h fft/butterfly.h fft/cpu_kernels.cpp fft/elementwise.h fft/prebuilt_kernel.cu
+    olam/column.h olam/cpu_kernels.cpp
     olam/cuda_kernels.cu olam/cuda_loops.cuh olam/held_suarez.h olam/kernels.h olam/kessler.h olam/momentum.h olam/operators.h
     olam/thermodynamics.h olam/tracers.h olam/view.h olam/warp_column.cuh)
 list(TRANSFORM kernel_sources REPLACE ".+" "<file alias='engine/\\0'>${PROJECT_SOURCE_DIR}/engine/\\0</file>")

@@ -11,7 +11,7 @@
 
 namespace isobar::app {
 
-void benchCommand(const std::string& suite, const DeviceOptions& options, bool json) {
+void benchCommand(const std::string& suite, unsigned seed, const DeviceOptions& options, bool json) {
   const engine::Device device = engine::chooseDevice(options.backend, options.gpu);
   std::vector<engine::BenchResult> results;
   const auto run = [&](const std::string& name, const auto& measure) {
@@ -22,7 +22,7 @@ void benchCommand(const std::string& suite, const DeviceOptions& options, bool j
   for (const engine::WorkloadType& type : engine::workloadTypes()) {
     if (!type.bench) continue;
     run(type.name, [&] {
-      std::vector<engine::BenchResult> own = type.bench(device);
+      std::vector<engine::BenchResult> own = type.bench(device, seed);
       if (type.name == "olam") std::ranges::move(benchModelLimits(device), std::back_inserter(own));
       return own;
     });

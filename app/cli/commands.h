@@ -68,6 +68,8 @@ struct RunOptions {
   std::string checkpoint;
   std::optional<double> checkpointEvery;  ///< Days.
   std::string restart;
+  std::string result;    ///< A .npy file.
+  bool surveys = false;  ///< Of a ladder.
 };
 
 struct FieldsOptions {
@@ -103,7 +105,7 @@ void devicesCommand(bool json);
 void statsCommand(const std::string& path, bool json);
 void fieldsCommand(const FieldsOptions& options, bool json);
 void occupancyCommand(const OccupancyOptions& options, bool json);
-void benchCommand(const std::string& suite, const DeviceOptions& options, bool json);
+void benchCommand(const std::string& suite, unsigned seed, const DeviceOptions& options, bool json);
 void serveCommand(void (*serve)(int input, int output));
 
 }  // namespace isobar::app

@@ -23,6 +23,8 @@ Json jsonOf(const profiler::Standing& standing) {
              {"precision", rung.precision()}, {"noise", rung.noise()},           {"speedup", standing.speedup},
              {"gain", standing.gain},         {"tie", standing.isTie},           {"is_reference", rung.is_reference()},
              {"error", rung.error()},         {"tolerance", rung.tolerance()},   {"why", standing.whyText()}};
+  entry["beside"] = rung.is_beside();
+  if (rung.transfer_ns() > 0) entry["with_transfers_us"] = (rung.time_ns() + rung.transfer_ns()) / 1e3;
   for (const wire::Metric& figure : rung.figures())
     entry["figures"][figure.key()] = {{"value", figure.value()}, {"unit", figure.unit()}, {"label", figure.label()}};
   return entry;
@@ -33,17 +35,25 @@ Report reportOf(const std::vector<wire::Rung>& rungs) {
   Report report;
   report.json = {{"title", profiler::ladderSubject(rungs)}, {"rungs", Json::array()}, {"skipped", Json::array()}};
   std::vector<std::vector<std::string>> rows{{"Rung", "A step", "Noise", "Speed-up", "Gain", "Check", "Why"}};
+  const bool hasTransfers = std::ranges::any_of(rungs, [](const wire::Rung& rung) { return rung.transfer_ns() > 0; });
+  if (hasTransfers) rows[0].insert(rows[0].begin() + 2, "With transfers");
   for (const profiler::Standing& standing : standings) {
     const wire::Rung& rung = *standing.rung;
     report.json["rungs"].push_back(jsonOf(standing));
     rows.push_back({rung.name(), engine::durationText(rung.time_ns()), fmt::format("{:.1f}%", 100 * rung.noise()),
                     standing.speedupText(), standing.gainText(), standing.checkText(), standing.whyText()});
+    if (hasTransfers)
+      rows.back().insert(rows.back().begin() + 2, engine::durationText(rung.time_ns() + rung.transfer_ns()));
   }
   const wire::Device& foot = standings.front().rung->device();
-  const wire::Device& top = standings.back().rung->device();
+  const auto other =
+      std::ranges::find_if(standings, [&](const auto& one) { return one.rung->device().name() != foot.name(); });
+  const auto isOnTop = [](const profiler::Standing& standing) { return !standing.rung->is_beside(); };
+  const wire::Device& top =
+      (other != standings.end() ? *other : *std::find_if(standings.rbegin(), standings.rend(), isOnTop)).rung->device();
   report.addLine(profiler::ladderSubject(rungs));
-  report.addLine(fmt::format("Live on {}{}; each rung is checked against the serial run in FP64.",
-                             foot.name() == top.name() ? "" : foot.name() + " and ", deviceText(top)));
+  report.addLine(fmt::format("Live on {}{}; {}.", foot.name() == top.name() ? "" : foot.name() + " and ",
+                             deviceText(top), profiler::howChecked(*standings.front().rung)));
   report.addTable(rows, true);
   std::map<std::string, std::vector<std::string>> skipped;
   for (const wire::Rung& rung : rungs) {
@@ -55,13 +65,41 @@ Report reportOf(const std::vector<wire::Rung>& rungs) {
   return report;
 }
 
+Report surveyReport(const std::vector<wire::Rung>& rungs) {
+  Report report;
+  report.json = {{"device", rungs.front().device().name()}, {"points", Json::array()}};
+  report.addLine(fmt::format("Live on {}, in {}: nanoseconds a point, and relative error.",
+                             deviceText(rungs.front().device()), rungs.front().precision()));
+  std::vector<std::vector<std::string>> rows{{"Length"}};
+  for (const wire::Rung& rung : rungs) {
+    if (rung.size() == rungs.front().size() && rung.why_skipped().empty())
+      rows[0].insert(rows[0].end(), {rung.name(), "Error"});
+    if (!rung.is_beside()) rows.push_back({std::to_string(rung.size())});
+    if (!rung.why_skipped().empty()) continue;
+    const double perPoint = rung.time_ns() / rung.points();
+    rows.back().insert(rows.back().end(), {fmt::format("{:.3g}", perPoint), fmt::format("{:.1e}", rung.error())});
+    report.json["points"].push_back({{"size", rung.size()},
+                                     {"name", rung.name()},
+                                     {"ns_a_point", perPoint},
+                                     {"noise", rung.noise()},
+                                     {"error", rung.error()}});
+  }
+  report.addTable(rows);
+  return report;
+}
+
 /// The rungs go with a few steps of the top one, so that the window has a run to show beside them.
-void writeCapture(const WorkloadOptions& workload, const std::vector<wire::Rung>& rungs) {
+void writeCapture(WorkloadOptions workload, const std::vector<wire::Rung>& rungs) {
+  if (const engine::WorkloadType& type = typeOf(workload.request()); type.forLadder)
+    workload.settings =
+        type.forLadder(engine::chooseDevice(workload.device.backend, workload.device.gpu), workload.settings);
   profiler::Session session = openSession(workload.request(), {.keepHistory = false, .expectCounters = false});
   profiler::Recording recording;
   for (wire::Record& record : session.opening()) recording.apply(std::move(record));
   session.advance(3);
-  recording.apply(session.frame({}, session.step()));
+  wire::Slice slice;
+  for (; slice.field() < (session.hasState() ? 1 : session.info().fields_size()); slice.set_field(slice.field() + 1))
+    recording.apply(session.frame(slice, session.step()));
   recording.apply(session.takeActivity());
   for (const wire::Rung& rung : rungs) {
     wire::Record record;
@@ -79,6 +117,7 @@ void ladderCommand(const WorkloadOptions& workload, const RunOptions& options, b
   if (!workload.output.empty()) engine::requireWritable(workload.output, workload.overwrite());
   wire::Climb request;
   *request.mutable_run() = workload.request();
+  request.set_is_survey(options.surveys);
   request.set_steps(options.length.steps.value_or(0));
   for (const std::string& block : options.blocks) {
     const auto [kernel, shape] = engine::parseBlock(block);
@@ -96,11 +135,11 @@ void ladderCommand(const WorkloadOptions& workload, const RunOptions& options, b
   profiler::climbLadder(typeOf(request.run()), request, keep, isInterrupted);
   if (showsProgress) fmt::print(stderr, "\033[K");
   if (isInterrupted()) throw engine::RunError(fmt::format("The ladder was interrupted after {} rungs.", rungs.size()));
-  reportOf(rungs).print(json);
+  (options.surveys ? surveyReport(rungs) : reportOf(rungs)).print(json);
   if (!workload.output.empty()) writeCapture(workload, rungs);
   for (const profiler::Standing& standing : profiler::standingsOf(rungs)) {
     if (!standing.isCorrect())
-      throw engine::RunError(fmt::format("The rung {} does not agree with the serial run.", standing.rung->name()));
+      throw engine::RunError(fmt::format("The rung {} fails its check.", standing.rung->name()));
   }
 }
 

@@ -123,10 +123,28 @@ class CommandLine {
       addDeviceOptions(command, workload_.device);
       command.add_flag("--counters", workload_.counters,
                        "Read achieved occupancy and DRAM bytes from the GPU's counters");
-      command.add_option("-o,--output", workload_.output, "Record a capture")->type_name("FILE.isobar");
+      addOutputOption(command, verb == "run");
       command.add_flag("--force", workload_.force, "Replace output files that exist");
       (this->*addOptions)(command);
     }
+  }
+
+  /// It may be given twice, for a capture and for an array.
+  void addOutputOption(CLI::App& command, bool hasResult) {
+    const auto sort = [this, hasResult](const std::vector<std::string>& paths) {
+      for (const std::string& path : paths) {
+        const bool isArray = engine::namesNpy(path);
+        if (isArray && !hasResult) throw engine::InputError("Only `isobar run` writes a .npy file.");
+        if (!std::exchange(isArray ? run_.result : workload_.output, path).empty())
+          throw engine::InputError("--output takes one capture and one .npy file at most.");
+      }
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "-o,--output", sort,
+            hasResult ? "Record a capture; or, as a .npy file, an FFT's result" : "Record a capture")
+        ->type_name(hasResult ? "FILE.isobar|FILE.npy" : "FILE.isobar")
+        ->allow_extra_args(false);
   }
 
   void addTuneOptions(CLI::App& command) {
@@ -160,7 +178,9 @@ class CommandLine {
     }
     const std::string choices =
         fmt::format("{}{}", fmt::join(parameter.choices, "|"), parameter.takesToml ? "|FILE.toml" : "");
-    const char* other = parameter.kind == engine::Parameter::Kind::Text ? "TEXT" : "NUMBER";
+    const char* other = parameter.kind == engine::Parameter::Kind::Text    ? "TEXT"
+                        : parameter.kind == engine::Parameter::Kind::Array ? "FILE.npy"
+                                                                           : "NUMBER";
     command.add_option_function<std::string>("--" + parameter.name, keep, parameter.help)
         ->type_name(choices.empty() ? other : choices)
         ->default_str(parameter.fallback);
@@ -175,6 +195,7 @@ class CommandLine {
   void addLadderOptions(CLI::App& command) {
     command.add_option("--steps", run_.length.steps, "Steps before each rung is checked; by default 3")
         ->check(between(1, 100));
+    command.add_flag("--lengths", run_.surveys, "Time the top rung and those beside it at many lengths instead");
     addBlockOption(command);
   }
 
@@ -263,12 +284,13 @@ class CommandLine {
 
   void addBench() {
     CLI::App& command = addCommand(app_, "bench", "Time the workloads and the profiler, beside their peers",
-                                   "isobar bench fft", [this] { benchCommand(suite_, device_, json_); });
+                                   "isobar bench fft", [this] { benchCommand(suite_, seed_, device_, json_); });
     std::vector<std::string> suites{"profiler", "tuning"};
     for (const engine::WorkloadType& type : engine::workloadTypes()) {
       if (type.bench) suites.push_back(type.name);
     }
     command.add_option("suite", suite_, "One suite; by default all")->check(CLI::IsMember(suites));
+    command.add_option("--seed", seed_, "Draws the FFT's random lengths")->capture_default_str();
     addDeviceOptions(command, device_);
   }
 
@@ -285,6 +307,7 @@ class CommandLine {
   DeviceOptions device_;
   std::string file_;
   std::string suite_;
+  unsigned seed_ = 1;
 };
 
 }  // namespace

@@ -188,6 +188,7 @@ class BatchRun {
   void finish(wire::Status::State state) {
     if (state == wire::Status::FINISHED) {
       for (const engine::Metric& metric : session_.finalMetrics()) *status_.add_metrics() = profiler::describe(metric);
+      files_.saveResult();
       writeActivity();
     }
     status_.set_state(state);

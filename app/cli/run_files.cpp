@@ -50,6 +50,8 @@ RunFiles::RunFiles(const RunOptions& options, engine::Overwrite overwrite, profi
   const double stepSeconds = session.facts().stepSeconds;
   if (!options.checkpoint.empty() && session.facts().stateArrays.empty())
     throw InputError("This workload carries nothing from step to step, so it has no checkpoint.");
+  if (!options.result.empty() && !session.workload().result())
+    throw InputError("This workload's result is not one array, so it cannot be written as a .npy file.");
   nextCheckpoint_ =
       options.checkpointEvery ? nextBeat(session.step(), *options.checkpointEvery * 86400 / stepSeconds) : kNever;
   nextRecord_ = options.history.empty() ? kNever : session.step();
@@ -64,8 +66,10 @@ void RunFiles::requireWritable(const WorkloadOptions& workload, const RunOptions
   std::map<std::filesystem::path, std::string> users;
   std::error_code ignored;
   const auto placeOf = [&](const std::filesystem::path& path) { return weakly_canonical(absolute(path), ignored); };
-  for (const auto& [option, path] :
-       {std::pair{"-o", workload.output}, {"--history", options.history}, {"--checkpoint", options.checkpoint}}) {
+  for (const auto& [option, path] : {std::pair{"-o", workload.output},
+                                     {"--history", options.history},
+                                     {"--checkpoint", options.checkpoint},
+                                     {"--output", options.result}}) {
     if (path.empty()) continue;
     const auto [user, isNew] = users.emplace(placeOf(path), option);
     const bool replacesRestart = !options.restart.empty() && user->first == placeOf(options.restart);
@@ -107,7 +111,25 @@ void RunFiles::saveCheckpoint() {
   savedStep_ = session_.step();
 }
 
+void RunFiles::saveResult() {
+  if (options_.result.empty()) return;
+  constexpr std::size_t kChunkBytes = 16 << 20;
+  const engine::DeviceArray array = session_.workload().result().value();
+  engine::OutputFile file(options_.result, overwrite_);
+  file.write(npyHeader(array.layout));
+  for (std::size_t done = 0; done < array.bytes(); done += kChunkBytes) {
+    const std::vector<char> chunk = session_.executor().download(static_cast<const char*>(array.data) + done,
+                                                                 std::min(kChunkBytes, array.bytes() - done));
+    file.write({chunk.data(), chunk.size()});
+  }
+  file.publish();
+}
+
 void RunFiles::describe(Report& report) const {
+  if (const auto array = session_.workload().result(); array && !options_.result.empty()) {
+    report.json["shape"] = array->layout.shape;
+    report.addLine(fmt::format("{} holds the result, of shape {}.", options_.result, array->layout.shapeText()));
+  }
   if (history_) {
     const std::size_t records = history_->recordsTaken();
     report.json.update({{"history_records", records}, {"history_wait_seconds", history_->waitedSeconds()}});

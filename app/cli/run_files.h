@@ -8,7 +8,8 @@
 
 namespace isobar::app {
 
-/// The history and the checkpoints of a run, each when it is due. Times count from step 0, so a restart keeps the beat.
+/// The history, checkpoints and result of a run, each when it is due. Times count from step 0, so a restart keeps the
+/// beat.
 class RunFiles {
  public:
   /// Throws InputError for options that the workload cannot meet.
@@ -25,6 +26,9 @@ class RunFiles {
   bool hasFailed() { return history_ && !history_->failure().empty(); }
   /// Saves the present state, and waits for the history. Throws RunError if either could not be written.
   void finish();
+
+  /// Writes the workload's one array, if that was asked for.
+  void saveResult();
 
   void describe(Report& report) const;
   /// The sentence for a run that stopped short, from its first clause, with the way to go on if there is one.

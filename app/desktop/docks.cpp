@@ -109,6 +109,7 @@ QWidget* Docks::makeAnalysisTabs() {
   tabs->addTab(views::makeCalculator(model_), tr("Calculator"));
   connect(&model_, &views::RunModel::changed, tabs, [this, tabs](int changes) {
     if (changes & views::RunModel::Run) tabs->setTabText(0, model_.isGpu() ? tr("Occupancy") : tr("Tile size"));
+    if (changes & views::RunModel::Run) suitPlots();
     if (changes & views::RunModel::Build && model_.build()) showTab("source");
   });
   return tabs;
@@ -163,10 +164,21 @@ void Docks::arrangeAfresh() {
 void Docks::restoreLayout() {
   if (!window_.restoreState(layouts_[isFieldsOnly_ ? 1 : 0], kLayoutVersion)) arrangeAfresh();
   for (const QDockWidget* dock : profilerDocks()) dock->toggleViewAction()->setEnabled(!isFieldsOnly_);
+  suitPlots();
   emit rearranged();
 }
 
+void Docks::suitPlots() {
+  const auto& fields = model_.recording().run().fields();
+  setPlotsAside(isFieldsOnly_ && !fields.empty() && fields[0].shape() != wire::FieldInfo::SPHERE);
+}
+
+void Docks::setPlotsAside(bool areAside) {
+  if (areAside ? !inspect_->isHidden() : arePlotsAside_) inspect_->setVisible(!(arePlotsAside_ = areAside));
+}
+
 void Docks::showLayout(bool isFieldsOnly) {
+  setPlotsAside(false);
   layouts_[std::exchange(isFieldsOnly_, isFieldsOnly) ? 1 : 0] = window_.saveState(kLayoutVersion);
   restoreLayout();
 }
@@ -185,6 +197,7 @@ void Docks::recall() {
 }
 
 void Docks::remember() {
+  setPlotsAside(false);
   layouts_[isFieldsOnly_ ? 1 : 0] = window_.saveState(kLayoutVersion);
   for (std::size_t i = 0; i < layouts_.size(); ++i) QSettings().setValue(kLayoutKeys[i], layouts_[i]);
 }

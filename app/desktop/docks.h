@@ -51,6 +51,9 @@ class Docks final : public QObject {
   void arrangeProfiler();
   void showLayout(bool isFieldsOnly);
   void restoreLayout();
+  /// With fields only, a run that has no map has no use for its plots either. They are remembered as shown.
+  void suitPlots();
+  void setPlotsAside(bool areAside);
   QList<QDockWidget*> profilerDocks() const { return {kernels_, selected_, timeline_, analysis_}; }
 
   QMainWindow& window_;
@@ -67,6 +70,7 @@ class Docks final : public QObject {
   QDockWidget* inspect_;
   QDockWidget* log_ = nullptr;
   std::array<QByteArray, 2> layouts_;  // By isFieldsOnly_.
+  bool arePlotsAside_ = false;
   bool isFieldsOnly_ = false;
   bool wasFieldsOnly_ = false;  // Before files were shown.
 };

@@ -8,6 +8,7 @@
 #include "app/desktop/settings_bar.h"
 #include "engine/core/kernel_block.h"
 #include "engine/core/output_file.h"
+#include "engine/core/suffix.h"
 #include "engine/core/user_files.h"
 #include "engine/custom/signature.h"
 #include "engine/fields/experiment.h"
@@ -154,6 +155,11 @@ void Documents::noteFailure(const QString& sentence) {
 }
 
 void Documents::open(const QStringList& paths, Opening opening) {
+  if (paths.size() == 1 && engine::namesNpy(paths.front().toStdString())) {
+    opening.request.set_workload("fft");
+    (*opening.request.mutable_settings())["input"] = pathsSetting(paths);
+    return window_.controller().start(opening.request, opening.plan);
+  }
   const bool areFields = std::ranges::none_of(paths, isCapture) && std::ranges::none_of(paths, isToml);
   if (areFields) {
     opening.request.set_workload(kFieldsWorkload);
@@ -235,10 +241,11 @@ void Documents::openExperiment(const QString& path, const Opening& opening) {
 void Documents::saveExperiment(const QString& path) {
   const wire::RunInfo& run = model_.recording().run();
   const RunController& controller = window_.controller();
-  const auto& settings = run.whole_settings().empty() ? run.settings() : run.whole_settings();
+  const bool hasInput = run.settings().contains("input");  // Its sizes are the file's, whatever that then holds.
+  const auto& settings = run.whole_settings().empty() || hasInput ? run.settings() : run.whole_settings();
   engine::Experiment experiment{run.workload(), {settings.begin(), settings.end()}};
   // The run knows its files only by name.
-  for (const char* name : {"file", "files", "grid", "minus"}) {
+  for (const char* name : {"file", "files", "grid", "minus", "input", "response"}) {
     if (!experiment.settings.contains(name)) continue;
     if (!controller.running().settings().contains(name))
       throw InputError("A capture does not say where its files are, so it cannot be saved as an experiment.");
@@ -246,7 +253,7 @@ void Documents::saveExperiment(const QString& path) {
   }
   if (profiler::isReadFromFiles(run)) {
     experiment.steps = model_.shownStep();
-  } else if (model_.lastStep() > 0) {
+  } else if (model_.lastStep() > 0 && !hasInput) {
     const bool hasDays = run.step_seconds() > 0 && model_.isLive() && controller.playback().untilDay > 0;
     if (hasDays) experiment.days = controller.playback().untilDay;
     if (!hasDays) experiment.steps = model_.lastStep();

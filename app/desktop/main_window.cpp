@@ -92,10 +92,13 @@ MainWindow::~MainWindow() {
 void MainWindow::connectComparing(const QString& workerProgram) {
   views::LadderPanel* ladder = &docks_->ladder();
   views::ComparePanel* compare = &docks_->compare();
-  for (views::SideJob* job : {&ladder->job(), &compare->comparison().twin()}) serveSideJob(*job, workerProgram);
-  connect(&ladder->job(), &views::SideJob::started, this, [this] {
-    if (model_.isLive()) controller_.setPlaying(false);
-  });
+  for (views::SideJob* job : {&ladder->job(), &field_->survey(), &compare->comparison().twin()})
+    serveSideJob(*job, workerProgram);
+  for (views::SideJob* job : {&ladder->job(), &field_->survey()}) {
+    connect(job, &views::SideJob::started, this, [this] {
+      if (model_.isLive()) controller_.setPlaying(false);
+    });
+  }
   connect(ladder, &views::LadderPanel::variantChosen, settings_, &SettingsBar::chooseVariant);
   connect(compare, &views::ComparePanel::mapShown, this, &MainWindow::showDifference);
   connect(compare, &views::ComparePanel::baselineFileWanted, this, [this] {

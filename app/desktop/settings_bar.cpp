@@ -6,7 +6,9 @@
 #include <QLabel>
 #include <QLayout>
 #include <QLineEdit>
+#include <QMenu>
 #include <QPushButton>
+#include <QStandardItemModel>
 
 #include "app/desktop/regions_dialog.h"
 #include "views/model/labels.h"
@@ -20,6 +22,7 @@ using views::text;
 namespace {
 
 constexpr const char* kRefine = "refine";
+constexpr const char* kTransform = "transform";
 constexpr const char* kVariant = "variant";
 constexpr const char* kPrecision = "precision";
 
@@ -29,6 +32,12 @@ QString sharedFolder(const char* name) {
 
 QString valueIn(const google::protobuf::Map<std::string, std::string>& settings, const std::string& name) {
   return settings.contains(name) ? text(settings.at(name)) : QString();
+}
+
+/// A file brings its own sizes and precision, and a filter has either a response or a cut-off.
+bool takesPlaceOf(const std::string& setting, const std::string& other) {
+  return (setting == "input" && (other == "size" || other == "rows" || other == "batch" || other == kPrecision))
+         || (setting == "response" && other == "cutoff") || (setting == "cutoff" && other == "response");
 }
 
 QLabel* caption(const QString& words) {
@@ -102,8 +111,7 @@ void SettingsBar::addControls() {
   std::vector<QString>& left = remembered_[std::exchange(controlsFor_, workload_->currentIndex())];
   left.clear();
   for (const Control& control : controls_) left.push_back(control.read());
-  controls_.clear();
-  qDeleteAll(std::exchange(controlActions_, {}));
+  for (const Control& control : std::exchange(controls_, {})) qDeleteAll(control.actions);
   inherited_.clear();
   for (const wire::Parameter& parameter :
        controller_.hello().workloads(workload_->currentData().toInt()).parameters()) {
@@ -115,9 +123,24 @@ void SettingsBar::addControls() {
     control->setObjectName(text(parameter.name()));
     control->setAccessibleName(text(parameter.label()));
     control->setToolTip(views::plainTooltip(text(parameter.help())));
-    const bool speaksForItself = parameter.takes_toml() || parameter.name() == kPrecision;
-    if (!speaksForItself) controlActions_ << insertWidget(afterControls_, caption(text(parameter.label())));
-    controlActions_ << insertWidget(afterControls_, control);
+    const bool speaksForItself = parameter.takes_toml() || parameter.kind() == wire::Parameter::ARRAY
+                                 || parameter.name() == kPrecision || parameter.name() == kTransform;
+    QList<QAction*>& actions = controls_.back().actions;
+    if (!speaksForItself) actions << insertWidget(afterControls_, caption(text(parameter.label())));
+    actions << insertWidget(afterControls_, control);
+  }
+  showWhatApplies();
+}
+
+bool SettingsBar::applies(const wire::Parameter& parameter) const {
+  return parameter.only_with().empty() || std::ranges::any_of(controls_, [&](const Control& other) {
+           return std::ranges::count(parameter.only_with(), other.read().toStdString()) > 0;
+         });
+}
+
+void SettingsBar::showWhatApplies() {
+  for (const Control& control : controls_) {
+    for (QAction* action : control.actions) action->setVisible(applies(control.parameter));
   }
 }
 
@@ -130,7 +153,8 @@ QWidget* SettingsBar::makeControl(const wire::Parameter& parameter) {
     return nullptr;
   }
   if (parameter.kind() == wire::Parameter::FILE) return makeKernelButton(parameter);
-  if (parameter.kind() == wire::Parameter::CHOICE || parameter.power_of_two()) return makeChoice(parameter);
+  if (parameter.kind() == wire::Parameter::ARRAY) return makeArrayButton(parameter);
+  if (parameter.kind() == wire::Parameter::CHOICE) return makeChoice(parameter);
   return parameter.name() == kRefine ? makeRegionsButton(parameter) : makeEditor(parameter);
 }
 
@@ -146,19 +170,39 @@ QWidget* SettingsBar::makeKernelButton(const wire::Parameter& parameter) {
   return button;
 }
 
+QWidget* SettingsBar::makeArrayButton(const wire::Parameter& parameter) {
+  auto* button = new QPushButton;
+  const auto current = std::make_shared<QString>();
+  button->setMenu(new QMenu(button));
+  button->menu()->addAction(tr("&Open…"), this, [=, this] {
+    views::askToOpen(window(), text(parameter.label()), tr("NumPy arrays (*.npy)"), QFileInfo(*current).path(),
+                     [this, parameter](const QString& path) { change(parameter, path); });
+  });
+  QAction* none = button->menu()->addAction(tr("&None"), this, [this, parameter] { change(parameter, {}); });
+  const auto write = [=, this](const QString& value, const QString&) {
+    // A capture has only the name, and is run again without the file.
+    *current = model_.source() == views::RunModel::Source::File && !QFileInfo(value).isAbsolute() ? QString() : value;
+    const QString name =
+        fontMetrics().elidedText(QFileInfo(value).fileName(), Qt::ElideMiddle, 7 * fontMetrics().height());
+    button->setText(value.isEmpty() ? text(parameter.label()) : QString(name).replace('&', "&&"));
+    none->setEnabled(!value.isEmpty());
+  };
+  controls_.push_back({parameter, [current] { return *current; }, write});
+  return button;
+}
+
 QWidget* SettingsBar::makeChoice(const wire::Parameter& parameter) {
   auto* box = new QComboBox;
   box->setMaxVisibleItems(24);
   box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   box->setMaximumWidth(12 * fontMetrics().height());
-  const auto add = [box](const QString& choice) { box->addItem(choice, choice); };
-  for (const std::string& choice : parameter.choices()) add(text(choice));
+  for (const std::string& choice : parameter.choices()) box->addItem(text(choice), text(choice));
   for (const wire::Variant& variant : controller_.hello().workloads(workload_->currentData().toInt()).variants()) {
-    if (parameter.name() == kVariant)
-      box->setItemData(box->findData(text(variant.name())), views::plainTooltip(text(variant.idea())), Qt::ToolTipRole);
-  }
-  for (qint64 size = 1; parameter.power_of_two() && size <= parameter.maximum(); size *= 2) {
-    if (size >= parameter.minimum()) add(QString::number(size));
+    if (parameter.name() != kVariant) break;
+    QStandardItem& item = *static_cast<QStandardItemModel*>(box->model())->item(box->findData(text(variant.name())));
+    const std::string whyNot = variant.backend() == "cuda" ? controller_.hello().why_no_gpu() : "";
+    item.setToolTip(views::plainTooltip(text(variant.idea() + " " + whyNot).trimmed()));
+    item.setEnabled(whyNot.empty());
   }
   if (parameter.takes_toml()) box->addItem(tr("Open %1 file…").arg(text(parameter.label()).toLower()));
 
@@ -200,8 +244,8 @@ QWidget* SettingsBar::makeEditor(const wire::Parameter& parameter) {
   auto* edit = new QLineEdit;
   edit->setAlignment(Qt::AlignRight);
   const bool isText = parameter.kind() == wire::Parameter::TEXT;
-  edit->setFixedWidth(
-      fontMetrics().horizontalAdvance(QString::number(isText ? 1e12 : parameter.maximum(), 'f', 0) + "88"));
+  edit->setFixedWidth(fontMetrics().horizontalAdvance(
+      QString::number(isText ? 1e12 : std::min(parameter.maximum(), 1e6), 'f', 0) + "88"));
   connect(edit, &QLineEdit::editingFinished, this, [this, edit, parameter] {
     if (!edit->isModified()) return;
     edit->setModified(false);
@@ -234,10 +278,12 @@ void SettingsBar::change(const wire::Parameter& parameter, const QString& value)
                             ? isInherited || control.parameter.is_hidden() || name == "dt" || name == "levels"
                             : isInherited && name == "dt" && !isMethod;
     if (name == parameter.name() || lapses) control.write(lapses ? text(control.parameter.fallback()) : value, {});
+    if (!value.isEmpty() && takesPlaceOf(parameter.name(), name)) control.write({}, {});
   }
   if (parameter.name() == kVariant) {
     // A variant brings its own precision, and its own device if it is bound to one.
-    if (const Control* precision = controlNamed(kPrecision)) precision->write({}, {});
+    if (const Control* precision = controlNamed(kPrecision); precision && !controlNamed(kTransform))
+      precision->write({}, {});
     const bool isOnGpu = request().backend() == "cuda";
     const std::string backend = backendOfVariant();
     if (backend.empty() ? wasBound && !isOnGpu : backend != request().backend()) device_->setCurrentIndex(-1);
@@ -300,6 +346,7 @@ void SettingsBar::showRun() {
       value = isCapture && control.parameter.is_hidden() ? chosen(name) : valueIn(run.settings(), name);
     control.write(value, chosen(name));
   }
+  showWhatApplies();
   device_->setPlaceholderText(tr("Fastest here"));
   if (isCapture) device_->setCurrentIndex(-1);
   for (int index = 0; model_.isLive() && index < controller_.hello().devices_size(); ++index) {
@@ -334,8 +381,10 @@ wire::Start SettingsBar::request() const {
   wire::Start start;
   start.set_workload(workload_->currentText().toStdString());
   chooseDevice(start);
-  for (const Control& control : controls_)
-    (*start.mutable_settings())[control.parameter.name()] = control.read().toStdString();
+  for (const Control& control : controls_) {
+    if (applies(control.parameter))
+      (*start.mutable_settings())[control.parameter.name()] = control.read().toStdString();
+  }
   return start;
 }
 

@@ -33,15 +33,19 @@ class SettingsBar final : public QToolBar {
     std::function<QString()> read;
     /// `chosen` is what the workload took, for a value that is empty.
     std::function<void(const QString& value, const QString& chosen)> write;
+    QList<QAction*> actions;
   };
 
   void listChoices();
   void addControls();
   QWidget* makeControl(const wire::Parameter& parameter);
   QWidget* makeKernelButton(const wire::Parameter& parameter);
+  QWidget* makeArrayButton(const wire::Parameter& parameter);
   QWidget* makeChoice(const wire::Parameter& parameter);
   QWidget* makeRegionsButton(const wire::Parameter& parameter);
   QWidget* makeEditor(const wire::Parameter& parameter);
+  bool applies(const wire::Parameter& parameter) const;
+  void showWhatApplies();
   void showRun();
   void start(bool keepsState = false);
   void changeDevice();
@@ -59,7 +63,6 @@ class SettingsBar final : public QToolBar {
   QComboBox* workload_;
   QComboBox* device_;
   QAction* afterControls_;
-  QList<QAction*> controlActions_;
   std::vector<Control> controls_;
   int controlsFor_ = -1;
   std::map<int, std::vector<QString>> remembered_;  // What each workload's controls last said.

@@ -28,13 +28,18 @@ constexpr std::int64_t kEnoughCheckpoints = 24;
 
 class HeldStep final : public profiler::FieldSource {
  public:
-  explicit HeldStep(engine::Workload& workload) : workload_(workload) {}
+  HeldStep(engine::Workload& workload, DeviceTransforms& transforms) : workload_(workload), transforms_(transforms) {}
   std::vector<float> slice(int field, int level) override { return workload_.sample(field, level); }
   std::vector<float> volume(int field) override { return workload_.sampleVolume(field); }
   float at(int field, int level, std::int64_t place) override { return workload_.sampleAt(field, level, place); }
+  std::vector<float> transform(const engine::fft::Problem& problem, profiler::Band band,
+                               const std::vector<float>& input) override {
+    return transforms_.run(problem, band, input);
+  }
 
  private:
   engine::Workload& workload_;
+  DeviceTransforms& transforms_;
 };
 
 bool isSeries(const wire::Query& query) { return query.kind() == wire::Query::SERIES; }
@@ -151,7 +156,7 @@ double QueryDesk::work(Moment moment) {
 bool QueryDesk::take(Job& job, std::int64_t step, const std::function<bool()>& abandon) {
   const bool isConstant = session_.info().fields(job.inquiry.query().slice().field()).is_constant();
   if (!session_.seek(isConstant ? session_.step() : step, abandon)) return false;
-  HeldStep source(session_.workload());
+  HeldStep source(session_.workload(), transforms_);
   job.inquiry.take(step, source);
   return true;
 }
@@ -187,6 +192,7 @@ void QueryDesk::sampleThroughTime(Job& job, Moment moment) {
 void QueryDesk::send(Job& job) {
   const double left =
       static_cast<double>(job.toSample.size()) / static_cast<double>(std::max<std::size_t>(job.planned, 1));
+  if (profiler::isSpectral(job.inquiry.query())) sender_.send(session_.takeActivity());
   wire::Record record;
   *record.mutable_answer() = job.inquiry.answer(1 - left);
   sender_.send(std::move(record));

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "app/worker/device_transforms.h"
 #include "app/worker/link.h"
 #include "profiler/inspect/inquiry.h"
 #include "profiler/session/session.h"
@@ -51,6 +52,7 @@ class QueryDesk {
   profiler::Session& session_;
   RecordSender& sender_;
   const CommandQueue& commands_;
+  DeviceTransforms transforms_{session_.executor()};
   std::optional<profiler::Geometry> geometry_;
   std::map<std::string, wire::Query> asked_;  // By asker, until they are admitted.
   std::list<Job> jobs_;                       // Oldest first.

@@ -13,7 +13,9 @@ inline const engine::WorkloadType& typeOf(const wire::Start& request) {
 
 inline engine::Settings settingsOf(const wire::Start& request) {
   const engine::WorkloadType& type = typeOf(request);
-  return {type.parameters, withVariantDefaults(type.variants, {request.settings().begin(), request.settings().end()})};
+  const engine::Settings::Values given =
+      withVariantDefaults(type.variants, {request.settings().begin(), request.settings().end()});
+  return {type.parameters, type.infer ? type.infer(given) : given};
 }
 
 inline engine::Device deviceOf(const wire::Start& request) {

@@ -1,9 +1,9 @@
 
 # The window drafts descriptions, so this part is free of CUDA.
-isobar_library(isobar_signature SOURCES number_type.cpp signature.cpp PUBLIC isobar_core)
+isobar_library(isobar_signature SOURCES signature.cpp PUBLIC isobar_arrays)
 
 isobar_library(isobar_custom
-  SOURCES arguments.cpp check_routines.cpp checked_ptx.cpp custom.cpp description.cpp npy.cpp offence.cpp
+  SOURCES arguments.cpp check_routines.cpp checked_ptx.cpp custom.cpp description.cpp offence.cpp
           ptx_access.cpp ptx_origins.cpp ptx_statement.cpp
   CUDA_SOURCES assembler.cpp checked_launch.cpp code_library.cpp compiler.cpp parallel_compile.cpp user_kernel.cpp
   PUBLIC isobar_signature isobar_workload

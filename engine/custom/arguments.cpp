@@ -7,9 +7,9 @@
 #include <cstring>
 #include <random>
 
+#include "engine/arrays/npy.h"
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/custom/npy.h"
 
 namespace isobar::engine::custom {
 namespace {

@@ -41,7 +41,8 @@ CodeLibrary::Entry& CodeLibrary::compiled(const CompileJob& job) {
 const void* CodeLibrary::code(const Launch& launch, const BlockShape& shape, BlockStamp* stamps) {
   const Module& plain = compiled(jobFor(launch, shape, stamps != nullptr)).plain;
   if (stamps)
-    checkCuda(cudaMemcpy(plain.variable(kStampsSymbol), &stamps, sizeof(void*), cudaMemcpyDefault), "preparing stamps");
+    checkCuda(cudaMemcpy(plain.library.variable(kStampsSymbol), &stamps, sizeof(void*), cudaMemcpyDefault),
+              "preparing stamps");
   return plain.function;
 }
 
@@ -49,23 +50,12 @@ CheckedCode CodeLibrary::checkedCode(const Launch& launch, const BlockShape& sha
   Entry& entry = compiled(jobFor(launch, shape));
   const Binary& binary = entry.binary.value();
   if (!entry.checked.function) entry.checked = load(binary.checkedCubin, binary.symbol);
-  return {entry.checked.function, static_cast<Offence*>(entry.checked.variable(kOffenceSymbol)), binary.habits};
-}
-
-void* CodeLibrary::Module::variable(const char* name) const {
-  void* address = nullptr;
-  checkCuda(cudaLibraryGetGlobal(&address, nullptr, static_cast<cudaLibrary_t>(library.get()), name),
-            "loading the kernel");
-  return address;
+  return {entry.checked.function, static_cast<Offence*>(entry.checked.library.variable(kOffenceSymbol)), binary.habits};
 }
 
 CodeLibrary::Module CodeLibrary::load(const std::string& cubin, const std::string& symbol) const {
-  cudaLibrary_t library = nullptr;
-  checkCuda(cudaLibraryLoadData(&library, cubin.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
-            "loading the kernel");
-  const std::shared_ptr<CUlib_st> owner(library, cudaLibraryUnload);
-  cudaKernel_t kernel = nullptr;
-  checkCuda(cudaLibraryGetKernel(&kernel, library, symbol.c_str()), "loading the kernel");
+  const GpuLibrary library(cubin);
+  const void* kernel = library.kernel(symbol);
 
   const std::vector<std::size_t> described = arguments_.sizes();
   std::vector<std::size_t> sizes;
@@ -82,7 +72,7 @@ CodeLibrary::Module CodeLibrary::load(const std::string& cubin, const std::strin
         fmt::format("Parameter {} of the kernel takes {} bytes, and the argument '{}' has {}; check its type.", i + 1,
                     sizes[i], description_.arguments[i].name, described[i]));
   }
-  return {owner, kernel};
+  return {library, kernel};
 }
 
 }  // namespace isobar::engine::custom

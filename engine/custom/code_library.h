@@ -2,6 +2,7 @@
 
 #include "engine/custom/arguments.h"
 #include "engine/custom/compiler.h"
+#include "engine/exec/nvrtc.h"
 
 namespace isobar::engine::custom {
 
@@ -26,10 +27,8 @@ class CodeLibrary {
 
  private:
   struct Module {
-    std::shared_ptr<void> library;
+    GpuLibrary library;
     const void* function = nullptr;
-
-    void* variable(const char* name) const;
   };
   struct Entry {
     std::optional<Binary> binary;

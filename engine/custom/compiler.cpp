@@ -1,26 +1,19 @@
 #include "engine/custom/compiler.h"
 
-#include <cuda.h>
 #include <fmt/format.h>
-#include <nvrtc.h>
 
 #include <algorithm>
 #include <regex>
 #include <sstream>
 
 #include "engine/core/error.h"
-#include "engine/core/shared_library.h"
 #include "engine/core/text.h"
 #include "engine/custom/assembler.h"
 #include "engine/custom/signature.h"
+#include "engine/exec/nvrtc.h"
 
 namespace isobar::engine::custom {
 namespace {
-
-const SharedLibrary& nvrtc() {
-  static const SharedLibrary kLibrary(fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000), "Compiling a kernel");
-  return kLibrary;
-}
 
 /// The source with a stamper as the first statement of each kernel. Line numbers stay as they were.
 std::string instrumented(std::string source) {
@@ -36,19 +29,10 @@ std::string instrumented(std::string source) {
   return fmt::format("{}\n__constant__ isobar::engine::BlockStamp* {};\n#line 1\n{}", header, kStampsSymbol, source);
 }
 
-template <class Size, class Get>
-std::string product(nvrtcProgram program, Size size, Get get) {
-  std::size_t bytes = 0;
-  size(program, &bytes);
-  std::string result(bytes, '\0');
-  get(program, result.data());
-  return result;
-}
-
 /// Takes ptxas's figures for one kernel out of the log, which leaves the errors and warnings.
 void readLog(const std::string& log, const std::string& symbol, BuildReport& report) {
   static const std::regex kFigure("(\\d+) (registers|bytes spill stores)");
-  std::istringstream lines(log.c_str());
+  std::istringstream lines(log);
   bool isOurs = false;
   for (std::string line; std::getline(lines, line);) {
     if (!line.starts_with("ptxas info") && line.find("bytes stack frame") == std::string::npos) {
@@ -115,39 +99,15 @@ void Binary::require() const {
 Binary compile(const Description& description, const CompileJob& job) {
   Binary binary{{.sourcePath = description.sourcePath, .target = job.options[0].substr(job.options[0].find('=') + 1)}};
   const std::string source = job.stamps ? instrumented(description.source) : description.source;
-  nvrtcProgram program = nullptr;
-  ISOBAR_FIND(nvrtc(), nvrtcCreateProgram)
-  (&program, source.c_str(), description.sourcePath.filename().c_str(), 0, nullptr, nullptr);
-  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
-                                                                            ISOBAR_FIND(nvrtc(), nvrtcDestroyProgram));
-  ISOBAR_FIND(nvrtc(), nvrtcAddNameExpression)(program, job.kernel.c_str());
-
-  // The toolkit's own headers, such as cuda_fp16.h, lie beside the folder of its libraries.
-  const std::filesystem::path headers =
-      std::filesystem::canonical(nvrtc().path()).parent_path().parent_path() / "include";
   std::vector<std::string> options = job.options;
-  options.insert(options.end(), {"-I" + headers.string(), "-I" + (headers / "cccl").string()});
+  options.insert(options.end(), {"-I" + toolkitHeaders().string(), "-I" + (toolkitHeaders() / "cccl").string()});
   if (job.arrays) options.emplace_back("--generate-line-info");
-#if CUDA_VERSION >= 12090
-  options.emplace_back(
-      "--no-cache");  // The driver's cache of compilations is slow to share, and cannot be used after a fork.
-#endif
-  std::vector<const char*> pointers(options.size());
-  std::ranges::transform(options, pointers.begin(), &std::string::c_str);
-  binary.report.succeeded =
-      ISOBAR_FIND(nvrtc(), nvrtcCompileProgram)(program, static_cast<int>(pointers.size()), pointers.data())
-      == NVRTC_SUCCESS;
-
-  if (binary.report.succeeded) {
-    const char* symbol = "";
-    ISOBAR_FIND(nvrtc(), nvrtcGetLoweredName)(program, job.kernel.c_str(), &symbol);
-    binary.symbol = symbol;
-    binary.cubin = product(program, ISOBAR_FIND(nvrtc(), nvrtcGetCUBINSize), ISOBAR_FIND(nvrtc(), nvrtcGetCUBIN));
-    binary.report.ptx = product(program, ISOBAR_FIND(nvrtc(), nvrtcGetPTXSize), ISOBAR_FIND(nvrtc(), nvrtcGetPTX));
-    std::erase(binary.report.ptx, '\0');
-  }
-  readLog(product(program, ISOBAR_FIND(nvrtc(), nvrtcGetProgramLogSize), ISOBAR_FIND(nvrtc(), nvrtcGetProgramLog)),
-          binary.symbol, binary.report);
+  NvrtcResult result = compileByNvrtc({{description.sourcePath.filename(), source}}, {job.kernel}, options);
+  binary.report.succeeded = result.succeeded;
+  binary.symbol = result.succeeded ? result.symbols[0] : "";
+  binary.cubin = std::move(result.cubin);
+  binary.report.ptx = std::move(result.ptx);
+  readLog(result.log, binary.symbol, binary.report);
   if (binary.report.succeeded && job.arrays) addCheckedBuild(binary, *job.arrays, description.sourcePath.filename());
   return binary;
 }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/custom/number_type.h"
+#include "engine/arrays/number_type.h"
 #include "engine/exec/kernel.h"
 #include "engine/workload/expression.h"
 

@@ -24,7 +24,7 @@ struct Header {
 };
 
 [[noreturn]] void work(const Description& description, const std::vector<CompileJob>& jobs,
-                       std::atomic<std::size_t>& next, int file) noexcept {
+                       std::atomic<std::size_t>& next, int file) try {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (std::size_t job = next++; job < jobs.size(); job = next++) {
     const Binary binary = compile(description, jobs[job]);
@@ -37,6 +37,8 @@ struct Header {
                        + binary.symbol + binary.cubin + binary.checkedCubin);
   }
   _exit(0);
+} catch (...) {
+  _exit(1);  // The parent compiles what is missing, and meets the same error there.
 }
 
 void collect(int file, const Description& description, std::vector<std::optional<Binary>>& binaries) {

@@ -7,8 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "engine/arrays/number_type.h"
 #include "engine/core/error.h"
-#include "engine/custom/number_type.h"
 
 namespace isobar::engine::custom {
 namespace {

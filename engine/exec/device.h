@@ -40,7 +40,4 @@ Device chooseDevice(std::string_view backend, int gpu = 0);
 /// Main memory that a new allocation can take without swapping or passing this process's control-group limit.
 std::size_t freeHostBytes();
 
-/// The widest vector registers that this CPU has and the build supports: 16, 32 or 64.
-int cpuVectorBytes();
-
 }  // namespace isobar::engine

@@ -1,6 +1,19 @@
+# The window links this, so it is free of CUDA and needs no executor.
+isobar_library(isobar_host_fft SOURCES host_transform.cpp line_plan.cpp planner.cpp tables.cpp PUBLIC isobar_core)
+# Below -O3, GCC leaves a butterfly's values in memory.
+isobar_vector_source(isobar_host_fft cpu_kernels.cpp -O3)
+
 isobar_library(isobar_fft
-  SOURCES bench.cpp fft.cpp signal_batch.cpp transform.cpp
-  CUDA_SOURCES cuda_kernels.cu
-  PUBLIC isobar_workload
+  SOURCES bench.cpp display.cpp fft.cpp gpu_launch.cpp method.cpp options.cpp peer.cpp signal_batch.cpp transform.cpp
+  CUDA_SOURCES gpu_code.cpp prebuilt_kernel.cu
+  PUBLIC isobar_host_fft isobar_workload
   PRIVATE OpenMP::OpenMP_CXX)
-isobar_vector_source(isobar_fft cpu_kernels.cpp)
+
+set(embedded "")
+foreach(file exec/block_stamp.h exec/host_device.h fft/block_pass.h fft/butterfly.h fft/elementwise.h
+             fft/planned_kernel.cuh fft/step.h fft/stockham.h)
+  cmake_path(GET file STEM name)
+  isobar_embed(isobar_fft ${name} ${PROJECT_SOURCE_DIR}/engine/${file})
+  string(APPEND embedded "{\"engine/${file}\",\n#include \"${name}.inc\"\n},\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded/kernel_files.inc CONTENT "${embedded}")

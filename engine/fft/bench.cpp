@@ -1,95 +1,131 @@
-#include <fftw3.h>
 #include <fmt/core.h>
 
-#if ISOBAR_HAS_CUDA
-#include <cufft.h>
-#endif
+#include <algorithm>
+#include <cmath>
+#include <random>
 
+#include "engine/core/clock.h"
 #include "engine/core/error.h"
-#include "engine/core/shared_library.h"
 #include "engine/exec/timing.h"
 #include "engine/fft/fft.h"
-#include "engine/fft/signal_batch.h"
+#include "engine/fft/peer.h"
+#include "engine/fft/transform.h"
 
 namespace isobar::engine::fft {
 namespace {
 
-/// Another library's plan for the same transforms, from `input` to `output`.
-struct Peer {
+constexpr int kLongestDrawn = 16384;
+
+struct Race {
   std::string name;
-  std::function<void()> run;
-  std::shared_ptr<void> plan;
+  Timing ours;
+  Timing peer;
+  Timing copy;
+  double ourError = 0;
+  double peerError = 0;
+  double planSeconds = 0;
+  double planAgainSeconds = 0;
 };
 
-using Floats = Complex<float>*;
+class Bench {
+ public:
+  explicit Bench(const Device& device)
+      : isGpu_(device.backend == Backend::Cuda),
+        device_(isGpu_ ? device : chooseDevice("serial")),
+        peerName_(isGpu_ ? "cuFFT" : "FFTW (measured; one thread each)") {}
 
-Peer fftwPeer(int length, int batch, Floats input, Floats output) {
-  const SharedLibrary library("libfftw3f.so.3", "Comparing with FFTW");
-  fftwf_plan plan = ISOBAR_FIND(library, fftwf_plan_many_dft)(
-      1, &length, batch, reinterpret_cast<fftwf_complex*>(input), nullptr, 1, length,
-      reinterpret_cast<fftwf_complex*>(output), nullptr, 1, length, FFTW_FORWARD, FFTW_MEASURE);
-  return {"FFTW (measured plan, one thread)",
-          [plan, execute = ISOBAR_FIND(library, fftwf_execute)] { execute(plan); },
-          {plan, ISOBAR_FIND(library, fftwf_destroy_plan)}};
-}
-
-#if ISOBAR_HAS_CUDA
-Peer cufftPeer(int length, int batch, Floats input, Floats output) {
-  const SharedLibrary library(fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR), "Comparing with cuFFT");
-  const auto check = [](cufftResult result) {
-    if (result != CUFFT_SUCCESS) throw RunError(fmt::format("cuFFT failed with error {}.", static_cast<int>(result)));
-  };
-  cufftHandle plan = 0;
-  check(ISOBAR_FIND(library, cufftPlan1d)(&plan, length, CUFFT_C2C, batch));
-  return {"cuFFT",
-          [=, execute = ISOBAR_FIND(library, cufftExecC2C)] {
-            check(execute(plan, reinterpret_cast<cufftComplex*>(input), reinterpret_cast<cufftComplex*>(output),
-                          CUFFT_FORWARD));
-          },
-          {nullptr, [plan, destroy = ISOBAR_FIND(library, cufftDestroy)](void*) { destroy(plan); }}};
-}
-#endif
-
-BenchResult benchLength(const Device& device, int length) {
-  const auto executor = Executor::create(device);
-  const int batch = (executor->isGpu() ? 1 << 26 : 1 << 21) / length;
-  const SignalBatch<float> signals(*executor, length, batch);
-  Transform<float> transform(*executor, length, batch);
-
-  auto* makePeer = fftwPeer;
-#if ISOBAR_HAS_CUDA
-  if (executor->isGpu()) makePeer = cufftPeer;
-#endif
-  // FFTW overwrites its arrays as it plans, so the signals are put back afterwards.
-  const std::size_t bytes = sizeof(Complex<float>) * length * batch;
-  const Buffer saved = executor->allocate(bytes);
-  executor->copy(saved.data(), signals.input(), bytes);
-  const Peer peer = makePeer(length, batch, signals.input(), signals.output());
-  executor->copy(signals.input(), saved.data(), bytes);
-
-  const std::vector<std::function<void()>> contenders{[&] { transform.run(signals.input(), signals.output()); },
-                                                      peer.run};
-  for (const auto& contender : contenders) {
-    executor->copy(signals.output(), signals.input(), bytes);  // Not a spectrum, so doing nothing fails.
-    contender();
-    if (!(signals.relativeError() < 1e-5)) throw RunError(fmt::format("A transform of length {} is wrong.", length));
+  std::vector<BenchResult> run(unsigned seed) && {
+    for (const int length : {16, 60, 64, 256, 360, 1000, 1024, 2880, 4096, 8192, 10000, 16384, 32768, 65536, 1 << 20})
+      add({length});
+    if (isGpu_) add({1 << 24});
+    for (const int length : {256, 1024, 8192}) add({.length = length, .operation = Operation::Filter});
+    for (const int side : {32, 64, 128}) add({side, side});
+    for (const int length : {360, 1440}) add({.length = length, .isReal = true});
+    for (const int length : {256, 4096}) addRace(race<float>({length}, true));
+    for (const int length : {1000, 4096}) addRace(race<double>({length}));
+    addDraw<float>(seed);
+    addDraw<double>(seed);
+    return std::move(results_);
   }
-  const std::vector<Timing> timings = timeInterleaved(*executor, contenders);
-  return {.name = fmt::format("fft {} x {}, fp32", length, batch),
-          .unit = "µs",
-          .ours = 1e6 * timings[0].seconds,
-          .noise = timings[0].noise,
-          .peer = 1e6 * timings[1].seconds,
-          .peerName = peer.name};
-}
+
+ private:
+  /// Both outputs are checked first.
+  template <class Real>
+  Race race(Problem problem, bool isAlone = false) const {
+    const std::int64_t bytes = isGpu_ ? 512 << 20 : 16 << 20;
+    problem.batch = isAlone ? 1 : (bytes - 1) / (problem.inputReals() * std::int64_t{sizeof(Real)}) + 1;
+    Race result{fmt::format("{}, batch of {}, fp{}", problemText(problem), problem.batch, 8 * sizeof(Real))};
+    const auto executor = Executor::create(device_);
+    const SignalBatch<Real> signals(*executor, problem);
+    const Response response = lowPass(problem, problem.length / 8.0);
+    std::unique_ptr<Transform<Real>> transform;
+    for (double* seconds : {&result.planSeconds, &result.planAgainSeconds}) {
+      transform.reset();
+      const std::int64_t start = nowNs();
+      transform = std::make_unique<Transform<Real>>(*executor, problem, response);
+      *seconds = secondsSince(start);
+    }
+    const std::vector<std::function<void()>> contenders{
+        [&] { transform->run(signals.input(), signals.output()); }, planPeer(*executor, signals, response),
+        [&] { executor->copy(signals.output(), signals.input(), signals.inputBytes()); }};
+    for (const auto& [contender, error] :
+         {std::pair{contenders[0], &result.ourError}, {contenders[1], &result.peerError}}) {
+      executor->fill(signals.output(), 0xff, signals.outputBytes());
+      contender();
+      *error = signals.relativeError(response);
+      if (!(*error < 100 * std::numeric_limits<Real>::epsilon()))
+        throw RunError(fmt::format("The {} is wrong.", result.name));
+    }
+    const std::vector<Timing> timings = timeInterleaved(*executor, contenders, {.budgetSeconds = 0.15});
+    std::tie(result.ours, result.peer, result.copy) = std::tie(timings[0], timings[1], timings[2]);
+    return result;
+  }
+
+  void addTime(const std::string& name, const Timing& ours, double peerSeconds, const std::string& peerName) {
+    results_.push_back({name, "µs", false, 1e6 * ours.seconds, ours.noise, 1e6 * peerSeconds, peerName});
+  }
+
+  void addRace(const Race& result) { addTime(result.name, result.ours, result.peer.seconds, peerName_); }
+
+  void add(const Problem& problem) {
+    const Race result = race<float>(problem);
+    addRace(result);
+    if (isGpu_) addTime(result.name, result.ours, result.copy.seconds, "a device copy");
+  }
+
+  /// FFTW takes seconds to plan each length, so a CPU draws fewer.
+  template <class Real>
+  void addDraw(unsigned seed) {
+    std::mt19937 random(seed);
+    std::vector<Race> races(isGpu_ ? 100 : 10);
+    for (Race& result : races) result = race<Real>({static_cast<int>(2 + random() % (kLongestDrawn - 1))});
+    const auto meanOf = [&](Timing Race::*whose) {
+      double logarithms = 0;
+      for (const Race& result : races) logarithms += std::log((result.*whose).seconds);
+      return std::exp(logarithms / static_cast<double>(races.size()));
+    };
+    const auto most = [&](const auto& figure) { return *std::ranges::max_element(races, {}, figure); };
+    const std::string draw = fmt::format("{} lengths from seed {}, fp{}", races.size(), seed, 8 * sizeof(Real));
+    addTime(draw + ": geometric mean", {meanOf(&Race::ours)}, meanOf(&Race::peer), peerName_);
+    Race worst = most([](const Race& result) { return result.ours.seconds / result.peer.seconds; });
+    worst.name = "  its worst: " + worst.name;
+    addRace(worst);
+    const Race roughest = most([](const Race& result) { return result.ourError / result.peerError; });
+    results_.push_back(
+        {"  its least exact: " + roughest.name, "", false, roughest.ourError, 0, roughest.peerError, peerName_});
+    results_.push_back({"  its slowest plan", "ms", false, 1e3 * most(&Race::planSeconds).planSeconds});
+    results_.push_back(
+        {"  its slowest plan, made again", "ms", false, 1e3 * most(&Race::planAgainSeconds).planAgainSeconds});
+  }
+
+  bool isGpu_;
+  Device device_;
+  std::string peerName_;
+  std::vector<BenchResult> results_;
+};
 
 }  // namespace
 
-std::vector<BenchResult> bench(const Device& device) {
-  const Device timed = device.backend == Backend::Cuda ? device : chooseDevice("serial");
-  std::vector<BenchResult> results;
-  for (const int length : {16, 64, 256, 1024, 4096, 65536}) results.push_back(benchLength(timed, length));
-  return results;
-}
+std::vector<BenchResult> bench(const Device& device, unsigned seed) { return Bench(device).run(seed); }
 
 }  // namespace isobar::engine::fft

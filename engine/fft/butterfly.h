@@ -1,8 +1,7 @@
 #pragma once
 
-// The arithmetic of Stockham's algorithm, for a number or a Pack of numbers, on any back end.
-
-#include <cstdint>
+// The arithmetic of every transform, for a number or a Pack of numbers, on any back end. NVRTC compiles this file and
+// those that build on it, so they include nothing from the standard library.
 
 #include "engine/exec/host_device.h"
 
@@ -18,115 +17,157 @@ struct alignas(2 * sizeof(T)) Complex {
   ISOBAR_HD Complex operator*(const Complex<U>& b) const {
     return {re * b.re - im * b.im, re * b.im + im * b.re};
   }
+  template <class Real>
+  ISOBAR_HD Complex scaled(Real factor) const {
+    return {factor * re, factor * im};
+  }
+  /// A forward transform between two swaps is an inverse one.
+  ISOBAR_HD Complex swapped() const { return {im, re}; }
 };
 
-inline constexpr int kLargestRadix = 16;
+inline constexpr double kPi = 3.14159265358979323846;
 
-/// z times exp(-2 pi i turn / 16), for a turn from 0 to 7 that is known once the caller's loop is unrolled.
-template <class Real, class T>
-ISOBAR_HD Complex<T> rotated(const Complex<T>& z, int turn) {
-  constexpr double kCosines[] = {1, 0.92387953251128675613, 0.70710678118654752440, 0.38268343236508977173, 0};
-  if (turn == 0) return z;
-  if (turn == 4) return {z.im, Real(-1) * z.re};
-  const double cosine = turn < 4 ? kCosines[turn] : -kCosines[8 - turn];
-  const double sine = kCosines[turn < 4 ? 4 - turn : turn - 4];
-  return z * Complex<Real>{static_cast<Real>(cosine), static_cast<Real>(-sine)};
+/// exp(-2 pi i k / N) for each k, worked out by the compiler.
+template <int N>
+struct UnitCircle {
+  double re[N] = {};
+  double im[N] = {};
+
+  ISOBAR_HD constexpr UnitCircle() {
+    for (int k = 0; k < N; ++k) {
+      const int quarters = (8 * k + N) / (2 * N);
+      const double angle = kPi * (4 * k - quarters * N) / (2 * N);
+      double cosine = 1;
+      double sine = 1;
+      for (int power = 20; power > 0; power -= 2) {
+        cosine = 1 - cosine * angle * angle / (power * (power - 1));
+        sine = 1 - sine * angle * angle / (power * (power + 1));
+      }
+      const double turning[] = {cosine, -angle * sine, -cosine, angle * sine};
+      re[k] = turning[quarters % 4];
+      im[k] = turning[(quarters + 1) % 4];
+    }
+  }
+};
+
+/// exp(-2 pi i k / period), from a sine and a cosine.
+template <class Real>
+ISOBAR_HD Complex<Real> computedRoot(int k, int period) {
+  Complex<Real> root;
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Real) == 4) sincospif(k * (-2.0F / period), &root.im, &root.re);
+  if constexpr (sizeof(Real) == 8) sincospi(k * (-2.0 / period), &root.im, &root.re);
+#else
+  const double angle = -2 * kPi * k / period;
+  root = {static_cast<Real>(__builtin_cos(angle)), static_cast<Real>(__builtin_sin(angle))};
+#endif
+  return root;
 }
 
-/// The discrete Fourier transform of values held in registers, in natural order.
+/// z times exp(-2 pi i turn / N), for a turn that is known once the caller's loop is unrolled.
+template <class Real, int N, class T>
+ISOBAR_HD Complex<T> rotated(const Complex<T>& z, int turn) {
+  constexpr UnitCircle<N> kCircle;
+  if (turn == 0) return z;
+  if (4 * turn == N) return {z.im, Real(-1) * z.re};
+  return z * Complex<Real>{static_cast<Real>(kCircle.re[turn]), static_cast<Real>(kCircle.im[turn])};
+}
+
+/// For an odd prime. Results k and Radix - k share their products, which halves the work of the plain sum.
+template <class Real, int Radix, class T>
+ISOBAR_HD void primeDft(Complex<T> (&values)[Radix]) {
+  constexpr UnitCircle<Radix> kCircle;
+  constexpr int kPairs = Radix / 2;
+  const Complex<T> first = values[0];
+  Complex<T> sums[kPairs];
+  Complex<T> differences[kPairs];
+  ISOBAR_UNROLL for (int n = 1; n <= kPairs; ++n) {
+    sums[n - 1] = values[n] + values[Radix - n];
+    differences[n - 1] = values[n] - values[Radix - n];
+    values[0] = values[0] + sums[n - 1];
+  }
+  ISOBAR_UNROLL for (int k = 1; k <= kPairs; ++k) {
+    Complex<T> even = first;
+    Complex<T> odd = differences[0].scaled(static_cast<Real>(kCircle.im[k]));
+    ISOBAR_UNROLL for (int n = 1; n <= kPairs; ++n) {
+      even = even + sums[n - 1].scaled(static_cast<Real>(kCircle.re[n * k % Radix]));
+      if (n > 1) odd = odd + differences[n - 1].scaled(static_cast<Real>(kCircle.im[n * k % Radix]));
+    }
+    values[k] = {even.re - odd.im, even.im + odd.re};
+    values[Radix - k] = {even.re + odd.im, even.im - odd.re};
+  }
+}
+
+/// The factor by which a small transform is split: one prime to the rest if there is one. A prime's is itself.
+ISOBAR_HD constexpr int splitOf(int radix) {
+  int prime = 2;
+  while (prime < radix && radix % prime != 0) ++prime;
+  int power = prime;
+  while (radix % (power * prime) == 0) power *= prime;
+  return power < radix ? power : radix % 16 == 0 ? 4 : prime;
+}
+
+/// The discrete Fourier transform of values held in registers, in natural order. It is split by Cooley and Tukey's
+/// rule, or where the factors are coprime by Good and Thomas's, which needs no twiddles.
 template <class Real, int Radix, class T>
 ISOBAR_HD void smallDft(Complex<T> (&values)[Radix]) {
-  if constexpr (Radix > 1) {
-    constexpr int kHalf = Radix / 2;
-    Complex<T> even[kHalf];
-    Complex<T> odd[kHalf];
-    ISOBAR_UNROLL for (int k = 0; k < kHalf; ++k) {
-      even[k] = values[2 * k];
-      odd[k] = values[2 * k + 1];
+  constexpr int kParts = splitOf(Radix);
+  if constexpr (Radix == 2) {
+    const Complex<T> sum = values[0] + values[1];
+    values[1] = values[0] - values[1];
+    values[0] = sum;
+  } else if constexpr (Radix > 2 && kParts == Radix) {
+    primeDft<Real>(values);
+  } else if constexpr (Radix > 2) {
+    constexpr int kEach = Radix / kParts;
+    constexpr bool kAreCoprime = kEach % kParts != 0;
+    Complex<T> parts[kParts][kEach];
+    ISOBAR_UNROLL for (int part = 0; part < kParts; ++part) {
+      ISOBAR_UNROLL for (int n = 0; n < kEach; ++n) {
+        parts[part][n] = values[((kAreCoprime ? kEach : 1) * part + kParts * n) % Radix];
+      }
+      smallDft<Real>(parts[part]);
     }
-    smallDft<Real>(even);
-    smallDft<Real>(odd);
-    ISOBAR_UNROLL for (int k = 0; k < kHalf; ++k) {
-      const Complex<T> turned = rotated<Real>(odd[k], k * kLargestRadix / Radix);
-      values[k] = even[k] + turned;
-      values[k + kHalf] = even[k] - turned;
+    ISOBAR_UNROLL for (int k = 0; k < kEach; ++k) {
+      Complex<T> across[kParts];
+      ISOBAR_UNROLL for (int part = 0; part < kParts; ++part) {
+        across[part] = rotated<Real, Radix>(parts[part][k], kAreCoprime ? 0 : part * k);
+      }
+      smallDft<Real>(across);
+      ISOBAR_UNROLL for (int m = 0; m < kParts; ++m) {
+        values[k + kEach * m] = across[kAreCoprime ? (k + kEach * m) % kParts : m];
+      }
     }
   }
 }
 
-/// A stage merges transforms of length `span`, Radix at a time. Butterfly j takes elements j + r length / Radix, and
-/// its results belong at destination(j) + r span. Every stage reads and writes in order, so no bit reversal is left.
-template <int Radix>
-struct Stage {
-  int span;
+/// Multiplies each value but the first by its factor.
+template <class T, int Radix, class FactorOf>
+ISOBAR_HD void twiddle(Complex<T> (&values)[Radix], const FactorOf& factorOf) {
+  ISOBAR_UNROLL for (int r = 1; r < Radix; ++r) values[r] = values[r] * factorOf(r);
+}
 
-  ISOBAR_HD int destination(int j) const { return (j & -span) * Radix + (j & (span - 1)); }
-
-  /// The stage's twiddles follow those of the stages before it, which number span - 1.
-  ISOBAR_HD int twiddleIndex(int r, int j) const { return r * span - 1 + (j & (span - 1)); }
-
-  template <class Real, class T>
-  ISOBAR_HD void butterfly(Complex<T> (&values)[Radix], int j, const Complex<Real>* twiddles) const {
-    if (span > 1) {
-      ISOBAR_UNROLL for (int r = 1; r < Radix; ++r) values[r] = values[r] * twiddles[twiddleIndex(r, j)];
-    }
-    smallDft<Real>(values);
+/// The middle of a convolution: the last forward stage, the product with a response, and the first stage back. The
+/// values are swapped from here on. Rader's algorithm keeps one element aside, which meets the others at frequency 0.
+template <class Real, int Radix, class T>
+ISOBAR_HD void convolve(Complex<T> (&values)[Radix], const Complex<Real>* response, int stride, Complex<T>* aside) {
+  smallDft<Real>(values);
+  const Complex<T> sum = values[0];
+  ISOBAR_UNROLL for (int r = 0; r < Radix; ++r) values[r] = (values[r] * response[r * stride]).swapped();
+  if (aside) {
+    values[0] = values[0] + aside->swapped();
+    *aside = (*aside + sum).swapped();
   }
-
-  /// One butterfly from memory to memory.
-  template <class Real, class T>
-  ISOBAR_HD void apply(const Complex<T>* from, Complex<T>* to, int length, int j, const Complex<Real>* twiddles) const {
-    Complex<T> values[Radix];
-    ISOBAR_UNROLL for (int r = 0; r < Radix; ++r) values[r] = from[j + r * (length / Radix)];
-    butterfly(values, j, twiddles);
-    ISOBAR_UNROLL for (int r = 0; r < Radix; ++r) to[destination(j) + r * span] = values[r];
-  }
-};
-
-/// Calls visit(Stage<radix>{span}).
-template <class Visit>
-ISOBAR_HD void withStage(int radix, int span, Visit visit) {
-  if (radix == 16) return visit(Stage<16>{span});
-  if (radix == 8) return visit(Stage<8>{span});
-  if (radix == 4) return visit(Stage<4>{span});
-  if (radix == 2) return visit(Stage<2>{span});
-  return visit(Stage<1>{span});
+  smallDft<Real>(values);
 }
 
-/// The radix of every stage but perhaps the last. Short transforms take less, so that on a GPU at least four
-/// threads share each one and read whole sectors.
-ISOBAR_HD constexpr int mainRadix(int length) {
-  return length >= 256 ? 16 : length >= 32 ? 8 : length >= 16 ? 4 : length >= 2 ? 2 : 1;
-}
-
-ISOBAR_HD constexpr int radixAt(int length, int span) {
-  return length / span < mainRadix(length) ? length / span : mainRadix(length);
-}
-
-/// The argument of every kernel of the transform.
-template <class Real>
-struct TransformView {
-  const Complex<Real>* from;
-  Complex<Real>* to;
-  const Complex<Real>* twiddles;
-  std::int64_t batch;
-  int length;
-  int span;  ///< Of the stage, for a launch that does one.
-};
-
-/// For transforms too long to stay on chip, each stage is a launch. An item is kLargestRadix elements' worth of
-/// butterflies, so that every stage has as many.
-template <class Real>
-ISOBAR_HD void passItem(const TransformView<Real>& view, std::int64_t item) {
-  const int items = view.length / kLargestRadix;
-  const int first = static_cast<int>(item & (items - 1));
-  const std::int64_t offset = (item - first) * kLargestRadix;
-  const int radix = radixAt(view.length, view.span);
-  withStage(radix, view.span, [&](auto stage) {
-    for (int j = first; j < view.length / radix; j += items) {
-      stage.apply(view.from + offset, view.to + offset, view.length, j, view.twiddles);
-    }
-  });
+/// A real signal of length 2h is transformed as h complex numbers Z. This gives its X[k] from Z[k] and Z[h - k], where
+/// `root` is exp(-pi i k / h); or, for the inverse, Z[k] from X[k] and X[h - k].
+template <class Real, class T>
+ISOBAR_HD Complex<T> repacked(const Complex<T>& own, const Complex<T>& mirror, Complex<Real> root, bool isInverse) {
+  const Complex<T> even{own.re + mirror.re, own.im - mirror.im};
+  const Complex<T> odd{own.re - mirror.re, own.im + mirror.im};
+  return (even + odd * Complex<Real>{root.im, isInverse ? root.re : -root.re}).scaled(Real(0.5));
 }
 
 }  // namespace isobar::engine::fft

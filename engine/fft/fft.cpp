@@ -7,146 +7,197 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/fft/signal_batch.h"
+#include "engine/fft/display.h"
+#include "engine/fft/options.h"
+#include "engine/fft/peer.h"
+#include "engine/fft/transform.h"
 
 namespace isobar::engine::fft {
 namespace {
 
-constexpr int kMostPointsShown = 4096;
+/// Far above any rounding, even that of the plain sum.
+constexpr double kPlainlyWrong = 1e-2;
 
-WorkloadFacts describe(int length, std::int64_t batch, int realBytes) {
-  const int binsPerPoint = std::max(1, length / kMostPointsShown);
-  return {.title = fmt::format("FFT of length {}, batch of {}, fp{}", length, batch, 8 * realBytes),
-          .sizeKey = fmt::format("fft, {} x {}, fp{}", length, batch, 8 * realBytes),
-          .usualSteps = 20,
-          .workPerStep = static_cast<double>(batch),
-          .rateKey = "transforms_per_s",
-          .rateUnit = "transforms/s",
-          .sizes = {{"size", "Length", "", static_cast<double>(length)},
-                    {"batch", "Batch", "", static_cast<double>(batch)}},
-          .fields = {{.name = "input",
-                      .label = binsPerPoint > 1 ? "Start of the first signal" : "First signal",
-                      .shape = FieldInfo::Shape::Curve,
-                      .xLabel = "Sample",
-                      .series = {"Real", "Imaginary"}},
-                     {.name = "spectrum",
-                      .label = "Its spectrum",
-                      .unit = "dB",
-                      .shape = FieldInfo::Shape::Curve,
-                      .xLabel = "Frequency (cycles a signal)",
-                      .xStart = -std::floor(length / 2.0),
-                      .xStep = static_cast<double>(binsPerPoint),
-                      .series = {binsPerPoint > 1 ? fmt::format("Peak of {} bins", binsPerPoint) : "Amplitude"}}}};
+/// Of one transform.
+std::vector<Metric> traitsOf(const Approach& approach) {
+  double operations = 0;
+  double stages = 0;
+  double sines = 0;
+  for (const Step& step : approach.steps) {
+    const StepPlan& plan = step.plan;
+    operations += step.flops();
+    stages += plan.kind == kPass ? plan.outer.count + plan.inner.count * (plan.core == kNoCore ? 1 : 2) : 1;
+    // A chain's twiddles number its length less a butterfly's, in each stage but the last.
+    for (int stage = 0; plan.computesTwiddles && stage + 1 < plan.inner.count; ++stage)
+      sines += static_cast<double>(step.lines) * plan.outer.length * plan.inner.length
+               * (1 - 1.0 / plan.inner.radices[stage]);
+    if (plan.kind >= kRadix2Stage) sines += plan.itemsInLine();
+  }
+  return {{"operations", "Operations a transform", "", operations},
+          {"trips", "Trips through memory", "", approach.isFused ? 1 : static_cast<double>(approach.steps.size())},
+          {"stages", "Stages", "", stages},
+          {"sines", "Sines a transform", "", sines}};
+}
+
+WorkloadFacts factsOf(const Device& device, const Options& options, int realBytes) {
+  const Problem& problem = options.problem;
+  const std::string name = options.settings.at("transform");
+  const std::string sides =
+      options.isImage ? fmt::format("{} by {}", problem.rows, problem.length) : std::to_string(problem.length);
+  const bool isOwn =
+      options.method == Method::Tuned || options.method == Method::Serial || options.method == Method::OpenMp;
+  const std::string how = fmt::format("fp{}{}", 8 * realBytes, isOwn ? "" : ", " + options.settings.at(kVariant));
+  WorkloadFacts facts{.title = fmt::format("{}, batch of {}, {}", problemText(problem), problem.batch, how),
+                      .sizeKey = fmt::format("{}, {} x {}, {}", name, sides, problem.batch, how),
+                      .usualSteps = options.input ? 1 : 20,
+                      .workPerStep = static_cast<double>(problem.batch),
+                      .rateKey = "transforms_per_s",
+                      .rateUnit = "transforms/s",
+                      .sizes = {{"size", "Length", "", static_cast<double>(problem.length)}},
+                      .fields = fieldsOf(problem),
+                      .settings = options.settings};
+  if (options.isImage) facts.sizes.push_back({"rows", "Rows", "", static_cast<double>(problem.rows)});
+  facts.sizes.push_back({"batch", "Batch", "", static_cast<double>(problem.batch)});
+  if (!isPeer(options.method)) facts.traits = traitsOf(Approach(device, problem, realBytes, options.method));
+  facts.traits.push_back({"points", "Points a step", "", static_cast<double>(problem.batch) * problem.points()});
+  facts.inputBytes = realBytes * problem.inputReals() * problem.batch;
+  return facts;
 }
 
 /// Each step transforms the same batch, so steps carry no state.
 template <class Real>
 class FftWorkload final : public Workload {
  public:
-  FftWorkload(Executor& executor, int length, std::int64_t batch)
+  FftWorkload(Executor& executor, const Options& options)
       : executor_(executor),
-        length_(length),
-        facts_(describe(length, batch, sizeof(Real))),
-        signals_(executor, length, batch),
-        transform_(executor, length, batch) {
-    transform_.run(signals_.input(), signals_.output());
+        facts_(factsOf(executor.device(), options, sizeof(Real))),
+        outputShape_(options.outputShape),
+        response_(options.response()),
+        signals_(executor, options.problem, options.input ? &*options.input : nullptr) {
+    if (isPeer(options.method)) {
+      run_ = planPeer(executor, signals_, response_);
+    } else {
+      const auto transform = std::make_shared<Transform<Real>>(executor, options.problem, response_, options.method);
+      run_ = [this, transform] { transform->run(signals_.input(), signals_.output()); };
+    }
+    run_();
   }
 
   const WorkloadFacts& facts() const override { return facts_; }
-  void step(std::int64_t) override { transform_.run(signals_.input(), signals_.output()); }
+  void step(std::int64_t) override { run_(); }
   std::span<std::byte> state() override { return {}; }
   void check() override { executor_.synchronize(); }
   std::vector<Output> outputs() override {
-    return {{"the spectra", {.actual = signals_.output(), .bytes = signals_.bytes()}, sizeof(Complex<Real>)}};
+    return {{"the output",
+             {.actual = signals_.output(), .bytes = signals_.outputBytes()},
+             sizeof(Real) * (isComplex() ? 2 : 1)}};
   }
-  void clearOutputs() override { executor_.fill(signals_.output(), 0xff, signals_.bytes()); }
+  void clearOutputs() override { executor_.fill(signals_.output(), 0xff, signals_.outputBytes()); }
   std::vector<Metric> metrics() override { return {}; }
-  std::vector<float> sample(int field, int) override { return field == 0 ? signal() : spectrum(); }
+  std::vector<float> sample(int field, int) override { return sampleField(executor_, signals_, field); }
 
   std::vector<Metric> finalMetrics() override {
-    return {{"relative_error", "Relative L2 error", "", signals_.relativeError()}};
+    const double error = signals_.relativeError(response_);
+    if (std::isinf(error))
+      throw RunError(fmt::format("The result is not finite in FP{}, though the input is.", 8 * sizeof(Real)));
+    if (error > kPlainlyWrong)
+      throw RunError(fmt::format("The transform is wrong: its relative error is {:.2g}.", error));
+    return {{kRelativeError, "Relative L2 error", "", error}};
+  }
+
+  std::optional<DeviceArray> result() override {
+    return DeviceArray{{outputShape_, &numberTypeOf<Real>(), isComplex()}, signals_.output()};
   }
 
  private:
-  std::vector<float> signal() {
-    const int points = std::min(length_, kMostPointsShown);
-    const auto values = executor_.download(signals_.input(), points);
-    std::vector<float> curves(2 * points);
-    for (int i = 0; i < points; ++i) {
-      curves[i] = values[i].re;
-      curves[points + i] = values[i].im;
-    }
-    return curves;
-  }
-
-  /// Decibels above a tone of amplitude 1, with frequency 0 in the middle.
-  std::vector<float> spectrum() {
-    const int points = std::min(length_, kMostPointsShown);
-    const auto bins = executor_.download(signals_.output(), length_);
-    std::vector<float> curve(points, 1e-30F);
-    for (int i = 0; i < length_; ++i) {
-      const Complex<Real> bin = bins[(i + length_ / 2) & (length_ - 1)];
-      float& peak = curve[i / (length_ / points)];
-      peak = std::max<float>(peak, bin.re * bin.re + bin.im * bin.im);
-    }
-    for (float& power : curve) power = 10 * std::log10(power) - 20 * std::log10(length_);
-    return curve;
-  }
+  bool isComplex() const { return !signals_.problem().isReal || signals_.problem().operation != Operation::Inverse; }
 
   Executor& executor_;
-  int length_;
   WorkloadFacts facts_;
+  std::vector<std::int64_t> outputShape_;
+  Response response_;
   SignalBatch<Real> signals_;
-  Transform<Real> transform_;
+  std::function<void()> run_;
 };
 
 template <class Real>
-std::unique_ptr<Workload> make(Executor& executor, int length, std::int64_t batch) {
-  // On a CPU the same memory also holds the copies of one signal and one spectrum that are checked.
-  const double perSignal = 1.0 * sizeof(Complex<Real>) * length;
-  const auto bytes = [&](std::int64_t count) {
-    return 2 * perSignal * static_cast<double>(count + !executor.isGpu()) + Transform<Real>::bytesFor(length, count);
+std::unique_ptr<Workload> make(Executor& executor, const Options& options) {
+  const Problem& problem = options.problem;
+  const auto bytesFor = [&](std::int64_t batch) {
+    Problem tried = problem;
+    tried.batch = batch;
+    // On a CPU the same memory holds the copies that are checked, and those of a file as it is read.
+    const auto copies = static_cast<double>(batch + (executor.isGpu() ? 0 : options.input ? batch : 1));
+    return sizeof(Real) * static_cast<double>(problem.inputReals() + problem.outputReals()) * copies
+           + Transform<Real>::bytesFor(executor.device(), tried,
+                                       isPeer(options.method) ? Method::Tuned : options.method);
   };
-  if (const auto free = static_cast<double>(executor.freeBytes()); bytes(batch) > free) {
-    const auto largest = static_cast<std::int64_t>((free - bytes(0)) / (bytes(1) - bytes(0)));
-    throw MemoryError(
-        fmt::format("A batch of {} transforms of length {} needs {} of {} memory and {} is free; {}.", batch, length,
-                    bytesText(bytes(batch)), executor.isGpu() ? "GPU" : "main", bytesText(free),
-                    largest > 0 ? fmt::format("the largest that fits is {}", largest) : "no batch fits"),
-        bytes(batch) - free);
-  }
-  return std::make_unique<FftWorkload<Real>>(executor, length, batch);
+  const auto free = static_cast<double>(executor.freeBytes());
+  if (bytesFor(problem.batch) <= free) return std::make_unique<FftWorkload<Real>>(executor, options);
+  std::int64_t largest = 0;
+  for (std::int64_t step = std::int64_t{1} << 31; step > 0; step /= 2)
+    largest += largest + step < problem.batch && bytesFor(largest + step) <= free ? step : 0;
+  throw MemoryError(
+      fmt::format("A batch of {} of {} needs {} of {} memory and {} is free; {}.", problem.batch, problemText(problem),
+                  bytesText(bytesFor(problem.batch)), executor.isGpu() ? "GPU" : "main", bytesText(free),
+                  largest > 0 ? fmt::format("the largest that fits is {}", largest) : "no batch fits"),
+      bytesFor(problem.batch) - free);
 }
 
 std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
-  const auto length = static_cast<int>(settings.integer("size"));
-  const int usualPoints = executor.isGpu() ? 1 << 24 : 1 << 21;  // More than the caches hold.
-  const std::int64_t batch = settings.has("batch") ? settings.integer("batch") : std::max(1, usualPoints / length);
-  return settings.text("precision") == "fp64" ? make<double>(executor, length, batch)
-                                              : make<float>(executor, length, batch);
+  const Options options(executor.device(), settings);
+  return settings.text("precision") == "fp64" ? make<double>(executor, options) : make<float>(executor, options);
+}
+
+/// Every rung gets the batch that the plain sum can do, if it can do any.
+Settings::Values forLadder(const Device& device, Settings::Values given) {
+  Settings::Values foot = given;
+  const bool canSum = foot["transform"].empty() || foot["transform"] == "fft";
+  foot[kVariant] = "dft";
+  const Problem problem = Options(device, Settings(parameters(), foot)).problem;
+  if (!canSum || 1.0 * problem.length * problem.length > 16 * plainSumBudget(device)) foot[kVariant] = "";
+  given["batch"] = Options(device, Settings(parameters(), foot)).settings.at("batch");
+  return given;
+}
+
+/// Powers of two, and between them smooth lengths, primes and their multiples.
+std::vector<Settings::Values> survey(const Device& device, Settings::Values given) {
+  const bool isImage = given["transform"].ends_with('2');
+  const int longest = isImage ? 2048 : device.backend == Backend::Cuda ? 1 << 24 : 1 << 17;
+  std::vector<Settings::Values> runs;
+  for (const int length :
+       {4,    8,    12,   16,   31,   60,   64,    100,   127,   256,   360,   509,     720,     1009,    1024,
+        1234, 2039, 2880, 4093, 4096, 8191, 10000, 16384, 32768, 65536, 65537, 1 << 18, 1 << 20, 1 << 22, 1 << 24}) {
+    if (length > longest) break;
+    runs.push_back(
+        {{"size", std::to_string(length)}, {"transform", given["transform"]}, {"precision", given["precision"]}});
+  }
+  return runs;
 }
 
 }  // namespace
 
+std::string problemText(const Problem& problem) {
+  const bool isImage = problem.rows > 1;
+  const std::string name =
+      problem.operation == Operation::Filter
+          ? "filter"
+          : fmt::format("{}{}fft", problem.operation == Operation::Inverse ? "i" : "", problem.isReal ? "r" : "");
+  return isImage ? fmt::format("{}2 of {} × {}", name, problem.rows, problem.length)
+                 : fmt::format("{} of length {}", name, problem.length);
+}
+
 WorkloadType workloadType() {
   return {.name = "fft",
-          .summary = "A batch of forward complex FFTs of a power-of-two length",
-          .example = "isobar run fft --size 1024 --batch 16384",
-          .parameters = {{.name = "size",
-                          .label = "Length",
-                          .help = "Points in each transform",
-                          .fallback = "1024",
-                          .minimum = 1,
-                          .maximum = kLongestTransform,
-                          .powerOfTwo = true},
-                         {.name = "batch",
-                          .label = "Batch",
-                          .help = "Transforms in each step; by default enough to outgrow the caches",
-                          .minimum = 1,
-                          .maximum = 2e9},
-                         precisionParameter()},
+          .summary = "A batch of Fourier transforms or filters, of any length",
+          .example = "isobar run fft --size 1000 --batch 16384\n  isobar run fft --input x.npy --output y.npy",
+          .parameters = parameters(),
+          .variants = variants(),
           .create = create,
-          .bench = bench};
+          .bench = bench,
+          .infer = withFilePrecision,
+          .forLadder = forLadder,
+          .survey = survey};
 }
 
 }  // namespace isobar::engine::fft

@@ -1,29 +1,42 @@
 #pragma once
 
-#include "engine/fft/transform.h"
+#include "engine/arrays/npy.h"
+#include "engine/exec/executor.h"
+#include "engine/fft/problem.h"
 
 namespace isobar::engine::fft {
 
-/// A batch of signals on a device, three tones under seeded noise, with room for their spectra.
+template <class Real>
+const NumberType& numberTypeOf() {
+  return *findNumberType(sizeof(Real) == 4 ? "float32" : "float64");
+}
+
+/// A problem's input on a device, with room for its output.
 template <class Real>
 class SignalBatch {
  public:
-  SignalBatch(Executor& executor, int length, std::int64_t batch);
+  /// Without a file, the signals are three tones under seeded noise, or for an image a disc and a ripple.
+  SignalBatch(Executor& executor, const Problem& problem, const NpyFile* file = nullptr);
 
-  Complex<Real>* input() const { return input_.data<Complex<Real>>(); }
-  Complex<Real>* output() const { return output_.data<Complex<Real>>(); }
-  std::size_t bytes() const { return output_.bytes(); }
+  const Problem& problem() const { return problem_; }
+  Real* input() const { return input_.data<Real>(); }
+  Real* output() const { return output_.data<Real>(); }
+  std::size_t inputBytes() const { return input_.bytes(); }
+  std::size_t outputBytes() const { return output_.bytes(); }
 
-  /// The relative L2 error of the first and last spectra, against the DFT's defining sum in extended precision.
-  /// Beyond a length of 2048 it is estimated from a spread of bins.
-  double relativeError() const;
+  /// The relative L2 error of the first and last transforms, against the defining sum in extended precision. Beyond
+  /// 2048 points it is estimated from a spread of frequencies. NaN if their input is not finite, and otherwise infinite
+  /// if their output is not.
+  double relativeError(const Response& response = {}) const;
 
  private:
   Executor& executor_;
-  int length_;
-  std::int64_t batch_;
+  Problem problem_;
   Buffer input_;
   Buffer output_;
 };
+
+/// Passes what lies within so many cycles of frequency 0.
+Response lowPass(const Problem& problem, double cycles);
 
 }  // namespace isobar::engine::fft

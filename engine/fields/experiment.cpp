@@ -22,7 +22,8 @@ std::string settingOf(const Entry& entry, const std::string& workload, const std
   std::vector<std::string> lines;
   for (const Entry& item : entry.items()) {
     const std::string text = item.numberOrText();
-    const bool isPath = workload == "fields" || (namesToml(text) && text.find('\n') == std::string::npos);
+    const bool isPath = workload == "fields" || entry.key() == "input" || entry.key() == "response"
+                        || (namesToml(text) && text.find('\n') == std::string::npos);
     if (!isPath) {
       lines.push_back(text);
       continue;

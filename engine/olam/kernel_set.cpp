@@ -1,4 +1,5 @@
 #include "engine/olam/kernel_set.h"
+#include "engine/core/vector_width.h"
 
 namespace isobar::engine::olam {
 namespace {

@@ -108,7 +108,7 @@ std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
                                               : makeModel<float>(executor, options);
 }
 
-std::vector<BenchResult> bench(const Device& device) {
+std::vector<BenchResult> bench(const Device& device, unsigned /*seed*/) {
   std::vector<Settings::Values> runs;
   const bool isGpu = device.backend == Backend::Cuda;
   using Sizes = std::vector<std::pair<const char*, const char*>>;

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
@@ -25,12 +24,8 @@ void checkValue(const Parameter& parameter, const std::string& value) {
     throw InputError(fmt::format("There is no {} '{}'; choose one of {}{}.", parameter.name, value,
                                  fmt::join(parameter.choices, ", "), parameter.takesToml ? ", or a .toml file" : ""));
   }
-  if (parameter.kind == Parameter::Kind::Integer) {
-    const auto number = parseNumber<std::int64_t>(value);
-    if (!inRange(number) || (parameter.powerOfTwo && !std::has_single_bit<std::uint64_t>(*number))) {
-      throw outOfRange(parameter.powerOfTwo ? "a power of two" : "a whole number");
-    }
-  }
+  if (parameter.kind == Parameter::Kind::Integer && !inRange(parseNumber<std::int64_t>(value)))
+    throw outOfRange("a whole number");
   if (parameter.kind == Parameter::Kind::Real && !inRange(parseNumber<double>(value))) throw outOfRange("a number");
 }
 
@@ -59,6 +54,11 @@ Settings::Settings(std::span<const Parameter> parameters, const Values& given) {
   for (const Parameter& parameter : parameters) {
     if (parameter.kind == Parameter::Kind::File && !has(parameter.name))
       throw InputError(fmt::format("This workload needs a {}.", parameter.name));
+    const auto allows = [&](const auto& other) { return std::ranges::count(parameter.onlyWith, other.second) > 0; };
+    if (parameters.size() > 1 && has(parameter.name) && !parameter.onlyWith.empty()
+        && std::ranges::none_of(values_, allows))
+      throw InputError(
+          fmt::format("The setting {} goes only with {}.", parameter.name, fmt::join(parameter.onlyWith, ", ")));
   }
 }
 

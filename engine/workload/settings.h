@@ -18,6 +18,7 @@ struct Parameter {
     File,   ///< One path, which must be given.
     Text,   ///< Checked by the workload.
     Paths,  ///< Any number of paths, one a line.
+    Array,  ///< The path of a .npy file, which may be left out.
   };
 
   std::string name;
@@ -28,9 +29,9 @@ struct Parameter {
   std::vector<std::string> choices;
   double minimum = 0;
   double maximum = 0;
-  bool powerOfTwo = false;
-  bool takesToml = false;  ///< A choice that may instead be the path of a .toml file.
-  bool isHidden = false;   ///< Set only by experiment and checkpoint files.
+  bool takesToml = false;             ///< A choice that may instead be the path of a .toml file.
+  bool isHidden = false;              ///< Set only by experiment and checkpoint files.
+  std::vector<std::string> onlyWith;  ///< If there are any, it applies only when another setting is one of these.
 };
 
 /// `precision`: fp32 (the default) or fp64.

@@ -8,12 +8,16 @@
 
 namespace isobar::engine {
 
+const Variant& topVariant(std::span<const Variant> variants) {
+  return std::ranges::find_if(variants, &Variant::isBeside)[-1];
+}
+
 Parameter variantParameter(std::span<const Variant> variants) {
   Parameter parameter{.name = kVariant,
                       .label = "Variant",
-                      .help = "A rung of the optimisation ladder; the last is the fastest",
+                      .help = "A rung of the optimisation ladder; the default is the fastest",
                       .kind = Parameter::Kind::Choice,
-                      .fallback = variants.back().name};
+                      .fallback = topVariant(variants).name};
   for (const Variant& variant : variants) parameter.choices.push_back(variant.name);
   return parameter;
 }

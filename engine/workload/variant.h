@@ -19,9 +19,13 @@ struct Variant {
   std::string precision;           ///< Unless the user gives one.
   /// Keys of the figures that explain what the idea gains, best first; see profiler/ladder/evidence.h.
   std::vector<std::string> evidence;
+  bool isBeside = false;  ///< It is no rung, but is measured after them for comparison.
 };
 
-/// `variant`, whose default is the last.
+/// The last that is not beside the ladder.
+const Variant& topVariant(std::span<const Variant> variants);
+
+/// `variant`, whose default is the top one.
 Parameter variantParameter(std::span<const Variant> variants);
 
 /// Null if the settings name none of them.

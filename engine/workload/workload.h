@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/arrays/npy.h"
 #include "engine/exec/executor.h"
 #include "engine/workload/variant.h"
 
@@ -46,6 +47,9 @@ struct FieldInfo {
   std::vector<std::string> series;
 
   int columns = 0;  ///< Of an image, whose slices hold rows in turn; each value stands for xStep elements each way.
+  std::string yLabel;
+  double yStart = 0;
+  double yStep = 0;  ///< If it is not xStep.
 };
 
 /// One array within Workload::state(), as [item][level]. Leaving out the padding makes it the same on any back end.
@@ -80,6 +84,7 @@ struct WorkloadFacts {
   std::vector<StateArray> stateArrays;
   /// Given as settings, these make the same run again, whatever becomes of the defaults and of the user's files.
   Settings::Values settings;
+  std::size_t inputBytes = 0;  ///< What a step would be sent, if its input came from the host each time.
 
   // Of fields that are read from files. Step n is the nth time, and there are no later steps.
   std::vector<double> times;            ///< Seconds from the first.
@@ -98,6 +103,17 @@ struct Output {
   Comparison comparison;
   std::size_t elementBytes = 1;
 };
+
+/// In C order, on the workload's device.
+struct DeviceArray {
+  ArrayLayout layout;
+  const void* data = nullptr;
+
+  std::size_t bytes() const { return layout.numbers() * layout.type->bytes; }
+};
+
+/// The final metric by which the ladder checks a workload that has no state.
+inline constexpr const char* kRelativeError = "relative_error";
 
 /// All that the profiler knows of a computation. Its kernels are those of the executor that it was made on.
 /// A workload is deterministic: the same state gives the same next state, bit for bit, whatever the block shapes.
@@ -136,6 +152,8 @@ class Workload {
 
   /// Figures too costly for `metrics`, such as the error against an exact answer. Asked for when a run ends.
   virtual std::vector<Metric> finalMetrics() { return {}; }
+  /// What a step computes, where that is one array.
+  virtual std::optional<DeviceArray> result() { return std::nullopt; }
 };
 
 /// One line of `isobar bench`. Both figures are in `unit`.
@@ -170,11 +188,19 @@ struct WorkloadType {
   /// The executor must be fresh, and outlive the workload. Throws InputError, before any long work, for settings
   /// that cannot run.
   std::unique_ptr<Workload> (*create)(Executor& executor, const Settings& settings);
-  std::vector<BenchResult> (*bench)(const Device& device) = nullptr;
+  std::vector<BenchResult> (*bench)(const Device& device, unsigned seed) = nullptr;
   /// Set for a workload that runs the user's own code, which may crash or hang: its trials get a process of their
   /// own. Compiles its default configuration, with or without a GPU. Throws InputError if it cannot get that far.
   BuildReport (*build)(const Device& device, const Settings& settings) = nullptr;
   bool readsFields = false;  ///< It shows files rather than computing, so it is not offered to run or tune.
+
+  // Each of these takes the settings that the user gave, and may be null.
+  /// Adds the defaults that follow from the others. Throws InputError.
+  Settings::Values (*infer)(Settings::Values given) = nullptr;
+  /// Adds what every rung must share, where they would otherwise choose differently.
+  Settings::Values (*forLadder)(const Device& device, Settings::Values given) = nullptr;
+  /// Runs of rising `size`, on which the top variant is set beside the others. Their traits count the `points`.
+  std::vector<Settings::Values> (*survey)(const Device& device, Settings::Values given) = nullptr;
 };
 
 }  // namespace isobar::engine

@@ -17,6 +17,7 @@ using engine::Vector3;
 using Kind = wire::Query;
 
 constexpr int kSectionPoints = 721;
+constexpr int kMostPointsOfACircle = 8192;
 constexpr std::size_t kSmallVolume = std::size_t{1} << 22;    // Read whole sooner than a value at a time.
 constexpr std::size_t kLargestVolume = std::size_t{1} << 26;  // Values; a larger field is read a level at a time.
 
@@ -35,6 +36,20 @@ const Interpolator& Geometry::interpolator() { return interpolator_ ? *interpola
 const ZonalBands& Geometry::bands(bool ofCorners) {
   std::optional<ZonalBands>& built = bands_[ofCorners ? 1 : 0];
   return built ? *built : built.emplace(zonalBandsOf(*mesh_, ofCorners));
+}
+
+std::shared_ptr<const Circles> Geometry::wholeGlobe(bool ofCorners) {
+  std::shared_ptr<const Circles>& built = globes_[ofCorners ? 1 : 0];
+  return built ? built
+               : built = std::make_shared<const Circles>(Circles::wholeGlobe(*mesh_, interpolator(), ofCorners));
+}
+
+std::shared_ptr<const Circles> Geometry::circlesAt(std::vector<double> latitudes, bool ofCorners) {
+  return std::make_shared<const Circles>(*mesh_, interpolator(), ofCorners, std::move(latitudes), kMostPointsOfACircle);
+}
+
+bool isSpectral(const wire::Query& query) {
+  return query.kind() == Kind::ZONAL_SPECTRUM || query.kind() == Kind::ENERGY_SPECTRUM || query.kind() == Kind::FILTER;
 }
 
 bool isThroughTime(const wire::Query& query) {
@@ -64,7 +79,7 @@ Inquiry::Inquiry(wire::Query query, const wire::RunInfo& run, Geometry* geometry
   const bool ofCorners = field.is_on_corners();
   places_ = geometry->places(ofCorners);
   levels_ = {query_.slice().level()};
-  if (kind != Kind::SERIES && kind != Kind::TIME_MEAN) {
+  if (kind != Kind::SERIES && kind != Kind::TIME_MEAN && !isSpectral(query_)) {
     levels_.resize(std::max<std::size_t>(1, levelsOf(run, query_.slice().field()).values.size()));
     std::iota(levels_.begin(), levels_.end(), 0);
   }
@@ -76,6 +91,8 @@ Inquiry::Inquiry(wire::Query query, const wire::RunInfo& run, Geometry* geometry
     }
   } else if (kind == Kind::SECTION) {
     layOutSection(geometry->interpolator(), ofCorners);
+  } else if (isSpectral(query_)) {
+    layOutCircles(*geometry, ofCorners);
   } else if (kind == Kind::ZONAL_MEAN) {
     x_ = geometry->bands(ofCorners).latitudes;
     stencils_ = geometry->bands(ofCorners).areas;
@@ -98,7 +115,44 @@ void Inquiry::layOutSection(const Interpolator& interpolator, bool ofCorners) {
   if (std::ranges::all_of(stencils_, &Stencil::empty)) throw InputError("The section lies outside the mesh.");
 }
 
+void Inquiry::layOutCircles(Geometry& geometry, bool ofCorners) {
+  std::vector<double> latitudes;
+  if (query_.kind() == Kind::ENERGY_SPECTRUM) {
+    wire::Slice second = query_.slice();
+    second.set_field(query_.second_field());
+    requireSlice(run_, second);
+    const wire::FieldInfo& field = run_.fields(second.field());
+    if (field.shape() != wire::FieldInfo::SPHERE || field.is_on_corners() != ofCorners)
+      throw InputError("The two winds do not lie at the same places.");
+    for (int latitude = 31; latitude < 60; latitude += 2)
+      latitudes.insert(latitudes.end(), {-1.0 * latitude, 1.0 * latitude});
+  } else if (query_.kind() == Kind::ZONAL_SPECTRUM) {
+    latitudes = {latitudeOf(placeOf(query_, 0))};
+  } else if (query_.least_wavenumber() < 0 || query_.least_wavenumber() > query_.most_wavenumber()) {
+    throw InputError("The filter's first wavenumber must not be above its last.");
+  }
+  circles_ = latitudes.empty() ? geometry.wholeGlobe(ofCorners) : geometry.circlesAt(latitudes, ofCorners);
+  if (circles_->wholeCount() == 0)
+    throw InputError(fmt::format("The mesh does not go all the way round{}, so it has no zonal waves.",
+                                 latitudes.empty() ? "" : " there"));
+  if (query_.least_wavenumber() > circles_->mostWaves())
+    throw InputError(fmt::format("On this mesh the zonal wavenumbers end at about {}.", circles_->mostWaves()));
+  for (int wave = 1; !latitudes.empty() && wave <= circles_->resolvedWaves(); ++wave) x_.push_back(wave);
+}
+
+std::vector<float> Inquiry::readWaves(FieldSource& source) const {
+  const std::vector<float> slice = source.slice(query_.slice().field(), levels_.front());
+  if (query_.kind() == Kind::FILTER)
+    return circles_->filtered(slice, {query_.least_wavenumber(), query_.most_wavenumber()}, source);
+  std::vector<float> spectrum = circles_->variances(slice, source);
+  if (query_.kind() == Kind::ZONAL_SPECTRUM) return spectrum;
+  std::ranges::transform(spectrum, circles_->variances(source.slice(query_.second_field(), levels_.front()), source),
+                         spectrum.begin(), [](float east, float north) { return (east + north) / 2; });
+  return spectrum;
+}
+
 std::vector<float> Inquiry::read(FieldSource& source) const {
+  if (circles_) return readWaves(source);
   const int field = query_.slice().field();
   const wire::Query::Kind kind = query_.kind();
   if (kind == Kind::VOLUME) return source.volume(field);

@@ -6,13 +6,13 @@
 #include <memory>
 
 #include "profiler/inspect/zonal_bands.h"
+#include "profiler/inspect/zonal_waves.h"
 
 namespace isobar::profiler {
 
 /// A run's fields at one step. See engine::Workload, whose sampling this mirrors.
-class FieldSource {
+class FieldSource : public Transformer {
  public:
-  virtual ~FieldSource() = default;
   virtual std::vector<float> slice(int field, int level) = 0;
   virtual std::vector<float> volume(int field) = 0;
   virtual float at(int field, int level, std::int64_t place) = 0;
@@ -26,15 +26,21 @@ class Geometry {
   std::size_t places(bool ofCorners) const { return ofCorners ? mesh_->corners_size() / 3 : mesh_->cell_sides_size(); }
   const Interpolator& interpolator();
   const ZonalBands& bands(bool ofCorners);
+  std::shared_ptr<const Circles> wholeGlobe(bool ofCorners);
+  std::shared_ptr<const Circles> circlesAt(std::vector<double> latitudes, bool ofCorners);
 
  private:
   std::shared_ptr<const wire::Mesh> mesh_;
   std::optional<Interpolator> interpolator_;
   std::array<std::optional<ZonalBands>, 2> bands_;
+  std::array<std::shared_ptr<const Circles>, 2> globes_;
 };
 
 /// Whether the answer draws on many steps. A SERIES that `follows` covers the whole run, and grows with it.
 bool isThroughTime(const wire::Query& query);
+
+/// Whether it needs Fourier transforms.
+bool isSpectral(const wire::Query& query);
 
 /// The answer that says only why there is none.
 wire::Answer refusalOf(const wire::Query& query, const std::string& sentence);
@@ -57,7 +63,9 @@ class Inquiry {
 
  private:
   void layOutSection(const Interpolator& interpolator, bool ofCorners);
+  void layOutCircles(Geometry& geometry, bool ofCorners);
   std::vector<float> read(FieldSource& source) const;
+  std::vector<float> readWaves(FieldSource& source) const;
 
   wire::Query query_;
   const wire::RunInfo& run_;
@@ -65,6 +73,7 @@ class Inquiry {
   std::vector<int> levels_;
   std::vector<double> x_;
   std::vector<Stencil> stencils_;  // One for each x, or the one place.
+  std::shared_ptr<const Circles> circles_;
 
   std::vector<float> latest_;
   std::map<std::int64_t, float> series_;

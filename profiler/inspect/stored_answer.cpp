@@ -48,6 +48,13 @@ std::vector<std::int64_t> storedSteps(const Inquiry& inquiry, const wire::RunInf
     most = std::max(most, levels);
     if (levels == inquiry.levels().size()) steps.push_back(step);
   }
+  if (const wire::Query& query = inquiry.query(); query.kind() == wire::Query::ENERGY_SPECTRUM) {
+    std::erase_if(steps, [&](std::int64_t step) {
+      const auto second = frames.nearest({query.second_field(), query.slice().level()}, step);
+      return !second || second->step() != step;
+    });
+    if (steps.empty()) throw engine::InputError("The recording does not hold both winds at that level.");
+  }
   if (!steps.empty()) return steps;
   const std::string& name = run.fields(field).label();
   throw engine::InputError(

@@ -97,17 +97,36 @@ std::vector<engine::Metric> evidenceOf(Session& session, const std::vector<std::
   if (wants("dram_traffic") || wants("occupancy")) addCounted(session, launches.size(), figures);
   if (wants("sectors_a_request") || wants("l2_traffic") || wants("barrier_stalls"))
     addReplayed(session, launches, figures);
+  if (wants("bank_conflicts")) {
+    const wire::Counters first = session.countLaunches(MetricSet::Detailed, 1);
+    if (const auto share = first.kernels().empty() ? std::nullopt : Readings(first.kernels(0)).bankConflicts)
+      figures.push_back({"bank_conflicts", "Shared accesses repeated", "%", 100 * *share});
+  }
   return figures;
 }
 
-engine::Timing timeWholeSteps(Session& session) {
+engine::Timing timeWholeSteps(Session& session, double budgetSeconds) {
   const std::int64_t steps = session.stepsLasting(0.01);
   const auto clock = engine::Executor::create(engine::chooseDevice("serial"));
-  engine::Timing timing =
-      engine::timeInterleaved(*clock, {[&] { session.advance(steps); }}, {.budgetSeconds = 0.3, .hopelessSeconds = 0.5})
-          .front();
+  engine::Timing timing = engine::timeInterleaved(*clock, {[&] { session.advance(steps); }},
+                                                  {.budgetSeconds = budgetSeconds, .hopelessSeconds = 0.5})
+                              .front();
   timing.seconds /= static_cast<double>(steps);
   return timing;
+}
+
+double timeTransfers(Session& session) {
+  engine::Executor& executor = session.executor();
+  const std::optional<engine::DeviceArray> result = session.workload().result();
+  const std::size_t inputBytes = session.facts().inputBytes;
+  if (!executor.isGpu() || !result || inputBytes > executor.freeBytes() / 2) return 0;
+  const engine::Buffer input = executor.allocate(inputBytes);
+  std::vector<std::byte> host(std::max(inputBytes, result->bytes()));
+  const auto transfer = [&] {
+    executor.copy(input.data(), host.data(), inputBytes);
+    executor.copy(host.data(), result->data, result->bytes());
+  };
+  return engine::timeInterleaved(executor, {transfer}, {.budgetSeconds = 0.1}).front().seconds;
 }
 
 }  // namespace isobar::profiler

@@ -17,6 +17,18 @@ constexpr double kRoundingsAllowed = 500;
 
 using State = std::vector<std::vector<double>>;
 
+/// Infinite if the workload finds its own result plainly wrong.
+double ownError(Session& session) {
+  try {
+    const std::vector<engine::Metric> figures = session.finalMetrics();
+    const double error = std::ranges::find(figures, engine::kRelativeError, &engine::Metric::key)->value;
+    if (std::isnan(error)) throw engine::InputError("The input is not finite, so no rung can be checked.");
+    return error;
+  } catch (const engine::RunError&) {
+    return INFINITY;
+  }
+}
+
 class Climb {
  public:
   Climb(const engine::WorkloadType& type, const wire::Climb& request, const std::function<bool()>& isCancelled)
@@ -25,29 +37,56 @@ class Climb {
         isCancelled_(isCancelled),
         given_(request.run().settings().begin(), request.run().settings().end()),
         top_(engine::Settings(type.parameters, given_).text(engine::kVariant)),
-        device_(engine::chooseDevice(request.run().backend(), request.run().gpu())) {}
+        fastest_(engine::topVariant(type.variants)),
+        device_(engine::chooseDevice(request.run().backend(), request.run().gpu())) {
+    if (type.infer) given_ = type.infer(given_);
+  }
 
   void run(const RecordSink& sink) {
+    if (type_.forLadder) given_ = type_.forLadder(device_, given_);
     for (const engine::Variant& variant : type_.variants) {
       if (isCancelled_()) return;
-      wire::Record record;
-      wire::Rung& rung = *record.mutable_rung();
-      rung.set_place(static_cast<int>(&variant - type_.variants.data()));
-      rung.set_name(variant.name);
-      rung.set_idea(variant.idea);
-      rung.set_why_skipped(whySkipped(variant));
-      if (rung.why_skipped().empty()) measure(variant, rung);
-      sink(record);
-      if (variant.name == top_) return;
+      sink(measured(variant));
+      if (variant.name == top_ && &variant != &fastest_) return;
+    }
+  }
+
+  /// Only what runs on the same kind of device is set beside the top rung.
+  void survey(const RecordSink& sink) {
+    const bool isGpu = device_.backend == engine::Backend::Cuda;
+    top_ = fastest_.name;
+    for (const engine::Settings::Values& settings : type_.survey(device_, given_)) {
+      given_ = settings;
+      for (const engine::Variant& variant : std::span(type_.variants).subspan(&fastest_ - type_.variants.data())) {
+        if (isCancelled_()) return;
+        if (variant.backend && (variant.backend == engine::Backend::Cuda) != isGpu) continue;
+        wire::Record record = measured(variant);
+        record.mutable_rung()->set_size(engine::Settings(type_.parameters, given_).integer("size"));
+        sink(record);
+      }
     }
   }
 
  private:
+  wire::Record measured(const engine::Variant& variant) {
+    wire::Record record;
+    wire::Rung& rung = *record.mutable_rung();
+    rung.set_place(place_++);
+    rung.set_name(variant.name);
+    rung.set_idea(variant.idea);
+    rung.set_is_beside(variant.isBeside);
+    rung.set_why_skipped(whySkipped(variant));
+    if (rung.why_skipped().empty()) measure(variant, rung);
+    return record;
+  }
+
   std::string givenPrecision() const { return given_.contains("precision") ? given_.at("precision") : ""; }
 
   std::string whySkipped(const engine::Variant& variant) const {
     if (variant.backend > device_.backend)
       return variant.backend == engine::Backend::Cuda ? "No GPU is in use." : "Only one thread is in use.";
+    if (variant.isBeside && variant.name == backendName(device_.backend) && variant.name != top_)
+      return "It is the same as " + fastest_.name + " here.";
     const bool changesPrecision = &variant != type_.variants.data() && variant.precision != (&variant)[-1].precision;
     return changesPrecision && !givenPrecision().empty() ? "Every rung is in " + givenPrecision() + "." : "";
   }
@@ -60,7 +99,7 @@ class Climb {
     const engine::Device device = backend ? engine::chooseDevice(backendName(*backend), request_.run().gpu()) : device_;
     return std::make_unique<Session>(
         device, type_, engine::Settings(type_.parameters, settings),
-        SessionOptions{.trace = false, .keepHistory = false, .useTuned = &variant == &type_.variants.back()});
+        SessionOptions{.trace = false, .keepHistory = false, .useTuned = &variant >= &fastest_});
   }
 
   State stateAfterCheck(Session& session) const {
@@ -91,41 +130,56 @@ class Climb {
   }
 
   void measure(const engine::Variant& variant, wire::Rung& rung) {
-    const std::string precision = givenPrecision().empty() ? variant.precision : givenPrecision();
     std::unique_ptr<Session> session;
     try {
-      session = open(variant, precision, variant.backend);
-    } catch (const engine::InputError& refusal) {
-      if (variant.name == top_) throw;
-      rung.set_why_skipped(refusal.what());
+      session = open(variant, givenPrecision().empty() ? variant.precision : givenPrecision(), variant.backend);
+    } catch (const std::runtime_error& refusal) {
+      // A library that is missing costs only its own place.
+      if (variant.name == top_ || !(variant.isBeside || dynamic_cast<const engine::InputError*>(&refusal))) throw;
+      return rung.set_why_skipped(refusal.what());
     }
-    // Where the foot cannot be the reference, the default variant is, on one thread. It also refuses bad settings.
-    if (reference_.empty() && (!session || precision != "fp64"))
-      reference_ = stateAfterCheck(*open(type_.variants.back(), "fp64", engine::Backend::Serial));
-    if (!session) return;
-    if (&variant == &type_.variants.back()) tune(*session);
+    if (&variant == &fastest_ && !request_.is_survey()) tune(*session);
     for (const wire::SetShape& block : request_.shapes()) {
       if (variant.name == top_) session->setShape(block.kernel(), fromWire(block.shape()));
     }
     rung.set_title(session->facts().title);
-    rung.set_precision(precision);
+    rung.set_precision(session->info().settings().at("precision"));
     *rung.mutable_device() = session->info().device();
+    check(variant, *session, rung);
 
-    State state = stateAfterCheck(*session);
+    const engine::Timing timing = timeWholeSteps(*session, request_.is_survey() ? 0.08 : 0.3);
+    rung.set_time_ns(1e9 * timing.seconds);
+    rung.set_noise(timing.noise);
+    if (request_.is_survey()) {
+      const std::vector<engine::Metric>& traits = session->facts().traits;
+      return rung.set_points(std::ranges::find(traits, "points", &engine::Metric::key)->value);
+    }
+    rung.set_transfer_ns(1e9 * timeTransfers(*session));
+    if (variant.isBeside) return;
+    std::vector<std::string> wanted = variant.evidence;
+    if (&variant != &fastest_) std::ranges::copy((&variant)[1].evidence, std::back_inserter(wanted));
+    explain(variant, evidenceOf(*session, wanted), rung);
+  }
+
+  void check(const engine::Variant& variant, Session& session, wire::Rung& rung) {
+    const bool isDouble = rung.precision() == "fp64";
+    rung.set_tolerance(kRoundingsAllowed * (isDouble ? DBL_EPSILON : FLT_EPSILON));
+    if (!session.hasState()) {
+      session.workload().clearOutputs();
+      session.advance(1);
+      rung.set_is_self_checked(true);
+      return rung.set_error(ownError(session));
+    }
+    // Where the foot cannot be the reference, the default variant is, on one thread.
+    if (reference_.empty() && (&variant != type_.variants.data() || !isDouble))
+      reference_ = stateAfterCheck(*open(fastest_, "fp64", engine::Backend::Serial));
+    State state = stateAfterCheck(session);
     rung.set_is_reference(reference_.empty());
-    rung.set_tolerance(kRoundingsAllowed * (precision == "fp64" ? DBL_EPSILON : FLT_EPSILON));
     for (std::size_t array = 0; array < reference_.size(); ++array) {
-      const double error = relativeError(state[array], reference_[array], session->facts().stateArrays[array].scale);
+      const double error = relativeError(state[array], reference_[array], session.facts().stateArrays[array].scale);
       if (!(error <= rung.error()) && !std::isnan(rung.error())) rung.set_error(error);
     }
     if (rung.is_reference()) reference_ = std::move(state);
-
-    const engine::Timing timing = timeWholeSteps(*session);
-    rung.set_time_ns(1e9 * timing.seconds);
-    rung.set_noise(timing.noise);
-    std::vector<std::string> wanted = variant.evidence;
-    if (&variant != &type_.variants.back()) std::ranges::copy((&variant)[1].evidence, std::back_inserter(wanted));
-    explain(variant, evidenceOf(*session, wanted), rung);
   }
 
   void explain(const engine::Variant& variant, std::vector<engine::Metric> figures, wire::Rung& rung) {
@@ -136,7 +190,7 @@ class Climb {
       *rung.mutable_evidence() = describe(*figure);
       if (const auto before = std::ranges::find(below_, key, &engine::Metric::key); before != below_.end())
         rung.set_evidence_before(before->value);
-      break;
+      if (!rung.has_evidence_before() || rung.evidence_before() != figure->value) break;
     }
     below_ = std::move(figures);
   }
@@ -146,7 +200,9 @@ class Climb {
   const std::function<bool()>& isCancelled_;
   engine::Settings::Values given_;
   std::string top_;
+  const engine::Variant& fastest_;
   engine::Device device_;
+  int place_ = 0;
   State reference_;
   std::vector<engine::Metric> below_;  // The figures of the last rung that ran.
 };
@@ -168,7 +224,10 @@ void climbLadder(const engine::WorkloadType& type, const wire::Climb& request, c
                  const std::function<bool()>& isCancelled) {
   if (type.variants.empty())
     throw engine::InputError(fmt::format("The workload {} has only one variant, and so no ladder.", type.name));
-  Climb(type, request, isCancelled).run(sink);
+  if (request.is_survey() && !type.survey)
+    throw engine::InputError(fmt::format("The workload {} has no lengths to survey.", type.name));
+  Climb climb(type, request, isCancelled);
+  request.is_survey() ? climb.survey(sink) : climb.run(sink);
 }
 
 }  // namespace isobar::profiler

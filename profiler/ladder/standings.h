@@ -12,7 +12,7 @@ namespace isobar::profiler {
 struct Standing {
   const wire::Rung* rung;
   double speedup = 1;  ///< Over the foot of the ladder.
-  double gain = 1;     ///< Over the last rung that ran.
+  double gain = 1;     ///< Over the last rung that ran, which is never one beside the ladder.
   bool isFirst = false;
   bool isTie = false;  ///< With that rung, by the noise rule.
 
@@ -26,6 +26,9 @@ struct Standing {
 };
 
 std::vector<Standing> standingsOf(std::span<const wire::Rung> rungs);
+
+/// "each rung is checked against the serial run in FP64"
+std::string howChecked(const wire::Rung& rung);
 
 /// The size that the ladder was climbed at: "baroclinic-wave, NXP 33, 30 levels".
 std::string ladderSubject(std::span<const wire::Rung> rungs);

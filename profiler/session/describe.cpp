@@ -24,6 +24,9 @@ wire::FieldInfo describeField(const engine::FieldInfo& field) {
   message.set_x_label(field.xLabel);
   message.set_x_start(field.xStart);
   message.set_x_step(field.xStep);
+  message.set_y_label(field.yLabel);
+  message.set_y_start(field.yStart);
+  message.set_y_step(field.yStep);
   message.mutable_series()->Add(field.series.begin(), field.series.end());
   message.set_standard_name(field.standardName);
   message.set_is_on_corners(field.isOnCorners);
@@ -116,13 +119,13 @@ wire::WorkloadType describe(const engine::WorkloadType& type) {
     added.set_label(parameter.label);
     added.set_help(parameter.help);
     added.set_kind(std::array{wire::Parameter::CHOICE, wire::Parameter::INTEGER, wire::Parameter::REAL,
-                              wire::Parameter::FILE, wire::Parameter::TEXT,
-                              wire::Parameter::PATHS}[static_cast<int>(parameter.kind)]);
+                              wire::Parameter::FILE, wire::Parameter::TEXT, wire::Parameter::PATHS,
+                              wire::Parameter::ARRAY}[static_cast<int>(parameter.kind)]);
     added.set_fallback(parameter.fallback);
     added.mutable_choices()->Add(parameter.choices.begin(), parameter.choices.end());
     added.set_minimum(parameter.minimum);
     added.set_maximum(parameter.maximum);
-    added.set_power_of_two(parameter.powerOfTwo);
+    added.mutable_only_with()->Add(parameter.onlyWith.begin(), parameter.onlyWith.end());
     added.set_takes_toml(parameter.takesToml);
     added.set_is_hidden(parameter.isHidden);
   }

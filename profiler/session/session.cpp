@@ -19,7 +19,8 @@ namespace {
 void dropFolders(const engine::WorkloadType& type, google::protobuf::Map<std::string, std::string>& settings) {
   using Kind = engine::Parameter::Kind;
   for (const engine::Parameter& parameter : type.parameters) {
-    const bool holdsPaths = parameter.kind == Kind::File || parameter.kind == Kind::Paths || parameter.takesToml;
+    const bool holdsPaths = parameter.kind == Kind::File || parameter.kind == Kind::Paths
+                            || parameter.kind == Kind::Array || parameter.takesToml;
     if (!holdsPaths || !settings.contains(parameter.name)) continue;
     std::string& names = settings[parameter.name];
     std::istringstream paths(std::exchange(names, {}));

@@ -51,8 +51,9 @@ void Findings::apply(const wire::Record& record) {
     const wire::Rung& rung = record.rung();
     if (rung.why_skipped().empty() && !(rung.time_ns() > 1e-3 && rung.time_ns() < 1e18))
       throw engine::InputError("has a rung with an impossible time");
-    if (rung.place() == 0) ladder_.clear();
-    ladder_.push_back(rung);
+    std::vector<wire::Rung>& rungs = rung.size() > 0 ? survey_ : ladder_;
+    if (rung.place() == 0) rungs.clear();
+    rungs.push_back(rung);
   }
 }
 
@@ -66,6 +67,7 @@ std::vector<wire::Record> Findings::records() const {
   if (ceilings_) *all.emplace_back().mutable_ceilings() = *ceilings_;
   for (const wire::Samples& burst : samples_) *all.emplace_back().mutable_samples() = burst;
   for (const wire::Rung& rung : ladder_) *all.emplace_back().mutable_rung() = rung;
+  for (const wire::Rung& rung : survey_) *all.emplace_back().mutable_rung() = rung;
   return all;
 }
 

@@ -29,6 +29,7 @@ class Findings {
   const std::optional<wire::Tuned>& tuned() const { return tuned_; }
   const std::optional<wire::Ceilings>& ceilings() const { return ceilings_; }
   const std::vector<wire::Rung>& ladder() const { return ladder_; }
+  const std::vector<wire::Rung>& survey() const { return survey_; }
   /// The latest few bursts, oldest first.
   const std::vector<wire::Samples>& samples() const { return samples_; }
 
@@ -44,6 +45,7 @@ class Findings {
   std::optional<wire::Ceilings> ceilings_;
   std::vector<wire::Samples> samples_;
   std::vector<wire::Rung> ladder_;
+  std::vector<wire::Rung> survey_;
 };
 
 }  // namespace isobar::profiler

@@ -3,11 +3,11 @@
 #include <cstring>
 #include <regex>
 
+#include "engine/arrays/npy.h"
 #include "engine/core/error.h"
 #include "engine/custom/arguments.h"
 #include "engine/custom/compiler.h"
 #include "engine/custom/custom.h"
-#include "engine/custom/npy.h"
 #include "engine/custom/parallel_compile.h"
 #include "engine/custom/signature.h"
 #include "tests/support/programs.h"
@@ -151,7 +151,7 @@ TEST_F(OwnKernel, NpyFilesGiveTheSameNumbersHoweverTheyWereSaved) {
   EXPECT_THAT([&] { reading("'descr': '<f4'", "short"); }, throwsSaying<InputError>("is cut off"));
   EXPECT_THAT([&] { reading("'descr': '|u1'", "123456", 7); },
               throwsSaying<InputError>("has 6 elements where 7 are needed"));
-  EXPECT_THAT([&] { reading("'descr': '<c8'", ""); }, throwsSaying<InputError>("plain integers"));
+  EXPECT_THAT([&] { reading("'descr': '<U4'", ""); }, throwsSaying<InputError>("plain integers"));
 }
 
 TEST_F(OwnKernel, ADraftFollowsTheSignature) {

@@ -2,8 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/exec/pack.h"
 #include "tests/support/backends.h"
 #include "tests/support/model_run.h"
 #include "tests/support/scratch.h"
@@ -12,6 +15,24 @@ namespace isobar::engine {
 namespace {
 
 using tests::throwsSaying;
+
+template <class Real>
+void expectExactPowers() {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> any(0, 1);
+  for (int trial = 0; trial < 20000; ++trial) {
+    const auto x = static_cast<Real>((2.5 * any(random) - 0.9) * std::pow(10, trial % 2 * -12 * any(random)));
+    const auto exponent = static_cast<Real>(0.2 + 1.8 * any(random));
+    const long double exact = std::expm1(exponent * std::log1p(static_cast<long double>(x)));
+    ASSERT_NEAR(relativePower(Pack<Real, 2>(x), exponent)[1] / exact, 1, 4 * std::numeric_limits<Real>::epsilon()) << x;
+  }
+  EXPECT_TRUE(std::isnan(relativePower(Pack<Real, 2>(-3), 1.4)[0]));
+}
+
+TEST(Pack, ARelativePowerIsExactWithinItsSeriesAndBeyond) {
+  expectExactPowers<float>();
+  expectExactPowers<double>();
+}
 
 TEST(CpuExecutor, RunsEveryItemOnceAtAnyTileSizeAndThreadCount) {
   for (const int threads : {1, 2, 7}) {

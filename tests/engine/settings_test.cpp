@@ -31,8 +31,8 @@ TEST(Settings, RefusesWithTheCause) {
   for (const char* text : {"nan", "inf", "0", "1,5"}) {
     EXPECT_THAT(making("olam", {{"dt", text}}), throwsSaying<InputError>("dt must be a number"));
   }
-  for (const char* text : {"1000", "268435456"}) {
-    EXPECT_THAT(making("fft", {{"size", text}}), throwsSaying<InputError>("a power of two from 1 to 134217728"));
+  for (const char* text : {"0", "268435456"}) {
+    EXPECT_THAT(making("fft", {{"size", text}}), throwsSaying<InputError>("a whole number from 1 to 134217728"));
   }
 }
 

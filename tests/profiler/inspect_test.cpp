@@ -57,6 +57,8 @@ struct Stored {
     query.set_kind(kind);
     query.set_first_step(first);
     query.set_last_step(last);
+    query.set_least_wavenumber(band.least);
+    query.set_most_wavenumber(band.most);
     for (const auto& [latitude, longitude] : places) {
       query.add_places()->set_latitude(latitude);
       query.mutable_places()->rbegin()->set_longitude(longitude);
@@ -64,6 +66,7 @@ struct Stored {
     return answerFromFrames(query, recording.run(), recording.frames(), &*geometry, 0, [] { return false; }).value();
   }
 
+  Band band;
   Recording recording;
   std::optional<Geometry> geometry;
 };
@@ -168,6 +171,55 @@ TEST(Inspecting, ARegionalMeshHasValuesOnlyWithinIt) {
   const wire::Answer rows = stored.ask(wire::Query::ZONAL_MEAN);
   ASSERT_EQ(rows.x_size(), 10);
   for (int row = 0; row < 10; ++row) EXPECT_NEAR(rows.values(row), 21 + 2 * row, 1e-3);
+}
+
+double twoWaves(Vector3 point, int /*level*/, int step) {
+  const double longitude = std::atan2(point.y, point.x);
+  return 1e4 + (1 + step) * (1 - point.z * point.z) * (6 * std::cos(3 * longitude + 1) + 2 * std::sin(7 * longitude));
+}
+
+TEST(Inspecting, ASpectrumHasEachWavesVariance) {
+  for (const bool onCorners : {false, true}) {
+    Stored stored(hexagons(40), twoWaves, onCorners, {0, 1});
+    const wire::Answer spectrum = stored.ask(wire::Query::ZONAL_SPECTRUM, {{-45, 10}});
+    ASSERT_EQ(spectrum.x(2), 3);
+    EXPECT_NEAR(spectrum.x_size(), 79, 1);  // Half of the 159 cells around that circle.
+    for (int wave = 1; wave <= spectrum.x_size(); ++wave)
+      EXPECT_NEAR(spectrum.values(wave - 1),
+                  wave == 3   ? 4.5
+                  : wave == 7 ? 0.5
+                              : 0,
+                  wave == 3 || wave == 7 ? 0.02 : 1e-4);
+    EXPECT_NEAR(stored.ask(wire::Query::ZONAL_SPECTRUM, {{45, 0}}, 0, 1).values(2), 4.5 * (1 + 4) / 2, 0.05);
+
+    // Both winds are this one field. The mean of cos^4 by area, from 30 to 60 degrees, is 0.2937.
+    EXPECT_NEAR(stored.ask(wire::Query::ENERGY_SPECTRUM).values(2), 18 * 0.2937, 0.03);
+  }
+  Stored region(rectangles(10, 0, 10, 20, 2), twoWaves);
+  EXPECT_THAT(region.ask(wire::Query::ZONAL_SPECTRUM, {{20, 10}}).refusal(), HasSubstr("all the way round"));
+  EXPECT_THAT(region.ask(wire::Query::FILTER).refusal(), HasSubstr("all the way round"));
+}
+
+TEST(Inspecting, AFilterKeepsItsWavesAndWhatIsMissing) {
+  const wire::Mesh mesh = hexagons(30);
+  Stored stored(mesh, [](Vector3 point, int level, int step) {
+    return point.z > 0.9 && point.x > 0 ? NAN : twoWaves(point, level, step);
+  });
+  for (const Band band : {Band{0, 0}, {0, 3}, {4, 50}}) {
+    stored.band = band;
+    const wire::Answer answer = stored.ask(wire::Query::FILTER);
+    ASSERT_EQ(answer.values_size(), mesh.cell_sides_size());
+    for (int cell = 0; cell < answer.values_size(); ++cell) {
+      const Vector3 point = pointOf(mesh.centres(), cell);
+      ASSERT_EQ(std::isnan(answer.values(cell)), point.z > 0.9 && point.x > 0);
+      if (std::abs(point.z) > 0.85) continue;
+      const double longitude = std::atan2(point.y, point.x);
+      const double waves = band.least > 3 ? 2 * std::sin(7 * longitude) : band.most * 2 * std::cos(3 * longitude + 1);
+      ASSERT_NEAR(answer.values(cell), (band.least == 0 ? 1e4 : 0) + (1 - point.z * point.z) * waves, 0.04);
+    }
+  }
+  stored.band = {5, 4};
+  EXPECT_THAT(stored.ask(wire::Query::FILTER).refusal(), HasSubstr("first wavenumber"));
 }
 
 TEST(Inspecting, StoredFramesGiveSeriesAndMeansAndRefuseTheRest) {

@@ -12,8 +12,8 @@
 #include "views/field/globe.h"
 #include "views/field/map_controls.h"
 #include "views/model/labels.h"
-#include "views/plots/plots.h"
 #include "views/style/theme.h"
+#include "views/transform/transform_panel.h"
 
 namespace isobar::views {
 namespace {
@@ -244,10 +244,10 @@ class FieldPanel::Map final : public QWidget {
   bool isRestored_ = false;  ///< The options came from a state, and no run or edit has followed.
 };
 
-FieldPanel::FieldPanel(RunModel& model) : map_(std::make_unique<Map>(model)) {
+FieldPanel::FieldPanel(RunModel& model) : map_(std::make_unique<Map>(model)), curves_(new TransformPanel(model)) {
   auto* pages = new QStackedLayout(this);
   pages->addWidget(map_.get());
-  pages->addWidget(makeCurvePlots(model));
+  pages->addWidget(curves_);
   connect(&model, &RunModel::changed, pages, [pages, &model](int changes) {
     const auto& fields = model.recording().run().fields();
     if (changes & RunModel::Run)
@@ -262,8 +262,25 @@ FieldPanel::FieldPanel(RunModel& model) : map_(std::make_unique<Map>(model)) {
 FieldPanel::~FieldPanel() = default;
 
 QList<QAction*> FieldPanel::exportActions() const { return map_->exports_.actions(); }
-QMap<QString, QString> FieldPanel::viewState() const { return map_->state(); }
-void FieldPanel::restoreViewState(const QMap<QString, QString>& state) { map_->restore(state); }
+SideJob& FieldPanel::survey() { return curves_->survey(); }
+
+QMap<QString, QString> FieldPanel::viewState() const {
+  ViewState state = map_->state();
+  if (!curves_->page().isEmpty()) state["page"] = curves_->page();
+  return state;
+}
+
+void FieldPanel::restoreViewState(const QMap<QString, QString>& state) {
+  ViewState ofMap = state;
+  const QString page = ofMap.take("page");
+  if (!page.isEmpty() && !TransformPanel::pageNames().contains(page))
+    throw engine::InputError(
+        ("The view's page must be one of " + TransformPanel::pageNames().join(", ") + ", not '" + page + "'.")
+            .toStdString());
+  map_->restore(ofMap);
+  curves_->showPage(page);
+}
+
 bool FieldPanel::isSettled() const { return map_->isSettled(); }
 QStringList FieldPanel::unmetRequests() const { return map_->feed_.unmet(); }
 

@@ -8,13 +8,19 @@
 
 namespace isobar::views {
 
-/// What the workload computed: the map with its controls, colour bar and time, or else its curves.
+class SideJob;
+class TransformPanel;
+
+/// What the workload computed: the map with its controls, colour bar and time, or else its curves and images.
 class FieldPanel final : public QWidget {
   Q_OBJECT
 
  public:
   explicit FieldPanel(RunModel& model);
   ~FieldPanel() override;
+
+  /// The job that times an FFT at many lengths.
+  SideJob& survey();
 
   /// For the File menu: a picture, a video and a VTK file of what is on show.
   QList<QAction*> exportActions() const;
@@ -37,6 +43,7 @@ class FieldPanel final : public QWidget {
  private:
   class Map;
   std::unique_ptr<Map> map_;
+  TransformPanel* curves_;
 };
 
 }  // namespace isobar::views

@@ -92,7 +92,7 @@ QBoxLayout* MapControls::makeMainRow(const QList<QAction*>& exports) {
   row->setStretch(1, 5);
   row->addLayout(
       rowOf({makeProjectionButton(),
-             makeDropButton("layers", tr("Contours, winds, isosurface, time mean and more"), makeLayersPanel()),
+             makeDropButton("layers", tr("Contours, winds, isosurface, time mean, waves and more"), makeLayersPanel()),
              section, save},
             0));
   return row;
@@ -119,6 +119,19 @@ QToolButton* MapControls::makeProjectionButton() {
   optionShowers_.emplace_back(
       [this, group] { group->actions()[static_cast<int>(options_.projection)]->setChecked(true); });
   return button;
+}
+
+QBoxLayout* MapControls::makeWavesRow() {
+  const auto isWave = [](double value) { return value >= 0 && value <= 10000 && value == std::floor(value); };
+  QWidget* from = numberBox(
+      "wavesFrom", tr("The first zonal wavenumber that the colours keep; 0 is the zonal mean"), &ViewOptions::wavesFrom,
+      [] { return 0; }, isWave);
+  QWidget* to = numberBox(
+      "wavesTo", tr("The last zonal wavenumber that the colours keep"), &ViewOptions::wavesTo, [] { return NAN; },
+      isWave);
+  QHBoxLayout* row = rowOf({caption(tr("Keep zonal wavenumbers")), from, caption(tr("to")), to});
+  row->addStretch();
+  return row;
 }
 
 QWidget* MapControls::makeLayersPanel() {
@@ -168,7 +181,7 @@ QWidget* MapControls::makeLayersPanel() {
   panel->setFrameShape(QFrame::StyledPanel);
   auto* grid = new QGridLayout(panel);
   int row = 0;
-  for (const QString& name : {tr("Contours"), tr("Wind"), tr("Isosurface"), tr("Time"), tr("Ground")})
+  for (const QString& name : {tr("Contours"), tr("Wind"), tr("Isosurface"), tr("Time"), tr("Waves"), tr("Ground")})
     grid->addWidget(caption(name), row++, 0);
   grid->addWidget(contours, 0, 1);
   grid->addWidget(contourLevel, 0, 2);
@@ -184,14 +197,15 @@ QWidget* MapControls::makeLayersPanel() {
                           &ViewOptions::mean, &Lacks::mean),
                   3, 1);
   grid->addWidget(skip, 3, 2, Qt::AlignLeft);
+  grid->addLayout(makeWavesRow(), 4, 1, 1, 3);
   grid->addLayout(rowOf({flagBox("coastlines", tr("Coastlines"), tr("The Earth's coasts"), &ViewOptions::coastlines,
                                  &Lacks::coastlines),
                          flagBox("graticule", tr("Graticule"), tr("Meridians and parallels"), &ViewOptions::graticule),
                          flagBox("edges", tr("Mesh edges"), tr("The sides of the cells"), &ViewOptions::edges),
                          flagBox("relief", tr("Terrain"), tr("The ground's relief, lit from the north-west"),
                                  &ViewOptions::terrain, &Lacks::terrain)}),
-                  4, 1, 1, 3);
-  grid->addWidget(reasons, 5, 0, 1, 4);
+                  5, 1, 1, 3);
+  grid->addWidget(reasons, 6, 0, 1, 4);
   return panel;
 }
 

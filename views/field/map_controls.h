@@ -24,6 +24,7 @@ class MapControls final : public OptionControls {
  private:
   QBoxLayout* makeMainRow(const QList<QAction*>& exports);
   QToolButton* makeProjectionButton();
+  QBoxLayout* makeWavesRow();
   QWidget* makeLayersPanel();
   QWidget* makeColoursPanel();
   QWidget* makeIsosurfaceRow();

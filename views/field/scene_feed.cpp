@@ -14,12 +14,12 @@ constexpr double kEarthRadius = 6.371e6;
 }  // namespace
 
 SceneFeed::SceneFeed(RunModel& model, const ViewOptions& options)
-    : model_(model), options_(options), means_(model), background_([this](const QString& sentence) {
+    : model_(model), options_(options), means_(model), filter_(model), background_([this](const QString& sentence) {
         hasFailed_ = true;
         emit failed(sentence);
       }) {
   connect(&model, &RunModel::answered, this, [this](const wire::Answer& answer) {
-    if (means_.take(answer) || (isosurface_ && isosurface_->take(answer))) update();
+    if (means_.take(answer) || filter_.take(answer) || (isosurface_ && isosurface_->take(answer))) update();
   });
 }
 
@@ -36,6 +36,7 @@ void SceneFeed::beginMesh() {
   const std::shared_ptr<const wire::Mesh>& mesh = model_.recording().mesh();
   parts_ = mesh ? std::make_shared<MeshParts>(mesh, background_, [this] { update(); }) : nullptr;
   means_.want({}, 0);
+  filter_.want({}, std::nullopt);
   isosurface_.reset();
   shown_.reset();
   terrain_.clear();
@@ -56,7 +57,10 @@ void SceneFeed::update() {
   isWaiting_ = chosen.colours && !parts_ && mayYetCome();
   if (parts_ && chosen.colours) {
     request(chosen);
-    if (auto found = chosen.isMean ? findMean(chosen) : chosen.volume ? findWithIsosurface(chosen) : findFrames(chosen))
+    if (auto found = chosen.isMean   ? findMean(chosen)
+                     : chosen.volume ? findWithIsosurface(chosen)
+                     : chosen.waves  ? findFiltered(chosen)
+                                     : findFrames(chosen))
       shown_ = std::move(found);
     scene_.tables = parts_->tables();
     if (shown_) addColours();
@@ -83,6 +87,7 @@ void SceneFeed::request(const Selection& chosen) {
   if (chosen.terrain && terrain_.empty()) others.push_back(*chosen.terrain);
   model_.watchAlso(std::move(others));
   means_.want(chosen.isMean ? chosen.slices() : std::vector<SliceId>(), options_.meanSkip / 100);
+  filter_.want(*chosen.colours, chosen.waves);
   if (isosurface_ && isosurface_->field() != chosen.volume) std::exchange(isosurface_, nullptr)->withdraw();
   if (!isosurface_ && chosen.volume)
     isosurface_ = std::make_shared<IsosurfaceFeed>(model_, *chosen.volume, background_, [this] { update(); });
@@ -129,6 +134,30 @@ std::optional<SceneFeed::Moment> SceneFeed::findMean(const Selection& chosen) {
   if (!isWaiting_) return Moment{chosen, means_.frames(), 0, means_.describe(*chosen.colours)};
   scene_.warnings << tr("Taking the mean… %1").arg(percentLabel(means_.progress()));
   return std::nullopt;
+}
+
+/// While the run plays, the filter answers at steps of its own, and the overlays are those nearest to them.
+std::optional<SceneFeed::Moment> SceneFeed::findFiltered(const Selection& chosen) {
+  if (!filter_.refusal().isEmpty()) {
+    unmet_ << filter_.refusal();
+    return findFrames(chosen);
+  }
+  const std::optional<WaveFilter::Made>& made = filter_.made();
+  if (!made) {
+    isWaiting_ = true;
+    scene_.warnings << tr("Filtering…");
+    return shown_ ? std::nullopt : findFrames(chosen);
+  }
+  const profiler::Recording& recording = model_.recording();
+  Moment moment{.chosen = chosen, .step = made->frame->step(), .filtered = made};
+  for (const SliceId slice : chosen.slices()) {
+    if (FramePointer frame = recording.frames().nearest(slice, moment.step)) moment.frames[slice] = std::move(frame);
+  }
+  const bool isPlaying = model_.isLive() && recording.status().state() == wire::Status::RUNNING && !model_.hasPick();
+  const bool lacksOverlays = mayYetCome() && framesAt(chosen, moment.step).size() < chosen.slices().size();
+  isWaiting_ =
+      !isPlaying && (lacksOverlays || moment.step != (model_.isLive() ? model_.shownStep() : nearestStep(chosen)));
+  return moment;
 }
 
 std::optional<SceneFeed::Moment> SceneFeed::findWithIsosurface(const Selection& chosen) {
@@ -180,6 +209,10 @@ Extremes SceneFeed::extremesOf(SliceId slice) const {
   return {series->second.least, series->second.most};
 }
 
+const wire::FieldInfo& SceneFeed::colouredField() const {
+  return shown_->filtered ? shown_->filtered->field : model_.recording().run().fields(shown_->chosen.colours->field);
+}
+
 ColourScale SceneFeed::steadyScale(SliceId slice) {
   const wire::FieldInfo& field = model_.recording().run().fields(slice.field);
   const Extremes values = extremesOf(slice);
@@ -191,14 +224,14 @@ ColourScale SceneFeed::steadyScale(SliceId slice) {
 
 std::optional<ColourScale> SceneFeed::fittingScale() const {
   if (!scene_.colours || scene_.mesh != model_.recording().mesh()) return std::nullopt;
-  return ColourScale::covering(model_.recording().run().fields(shown_->chosen.colours->field),
-                               Extremes::of(scene_.colours.values));
+  return ColourScale::covering(colouredField(), Extremes::of(scene_.colours.values));
 }
 
 void SceneFeed::addColours() {
   const wire::RunInfo& run = model_.recording().run();
   const SliceId slice = *shown_->chosen.colours;
-  Layer& colours = scene_.colours = layerOf(slice, shown_->frames);
+  const std::optional<WaveFilter::Made>& filtered = shown_->filtered;
+  Layer& colours = scene_.colours = layerOf(slice, filtered ? Frames{{slice, filtered->frame}} : shown_->frames);
   if (!colours) return;
   scene_.step = shown_->step;
   scene_.seconds = profiler::secondsAt(run, scene_.step);
@@ -207,22 +240,23 @@ void SceneFeed::addColours() {
   scene_.moment = shown_->chosen.isMean ? tr("Time mean") : momentLabel(run, scene_.step);
   scene_.isMean = shown_->chosen.isMean;
   if (scene_.isMean) scene_.legend << shown_->meanSpan;
+  if (filtered) scene_.legend << filtered->description;
   const bool isCoarse = scene_.tables.cellCount() < kFewestSmoothCells;
   scene_.isFlat =
       !colours.isOnCorners && (options_.cells == CellStyle::Automatic ? isCoarse : options_.cells == CellStyle::Flat);
   colours.surface = scene_.isFlat ? parts_->surface(Shading::FlatCells) : parts_->smoothSurface(colours.isOnCorners);
 
-  ColourScale scale = steadyScale(slice);
+  ColourScale scale = filtered ? filtered->scale : steadyScale(slice);
   if (slice.field == model_.slice().field && (options_.low || options_.high)) {
     // One limit that lies beyond the other end takes the whole range with it.
     const double span = scale.high - scale.low;
     const double low =
         options_.low.value_or(options_.high && *options_.high <= scale.low ? *options_.high - span : scale.low);
     const double high = options_.high.value_or(low >= scale.high ? low + span : scale.high);
-    if (low < high) scale = ColourScale::between(run.fields(slice.field), low, high);
+    if (low < high) scale = ColourScale::between(colouredField(), low, high);
   }
   scale.palette = options_.palette.value_or(scale.palette);
-  const Extremes values = extremesOf(slice);
+  const Extremes values = filtered ? Extremes::of(colours.values) : extremesOf(slice);
   const double slack = (scale.high - scale.low) / scale.bands / 4;
   scene_.key = {scale, colours.unit, values.least<scale.low - slack, values.most> scale.high + slack,
                 std::ranges::any_of(colours.values, [](float value) { return !std::isfinite(value); })};

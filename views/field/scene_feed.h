@@ -2,6 +2,7 @@
 
 #include "views/field/isosurface_feed.h"
 #include "views/field/selection.h"
+#include "views/field/wave_filter.h"
 
 namespace isobar::views {
 
@@ -43,6 +44,7 @@ class SceneFeed final : public QObject {
     std::int64_t step = 0;
     QString meanSpan;
     std::optional<IsosurfaceFeed::Made> isosurface;
+    std::optional<WaveFilter::Made> filtered;
   };
 
   void beginMesh();
@@ -51,11 +53,14 @@ class SceneFeed final : public QObject {
   std::int64_t nearestStep(const Selection& chosen) const;
   std::optional<Moment> findMean(const Selection& chosen);
   std::optional<Moment> findWithIsosurface(const Selection& chosen);
+  std::optional<Moment> findFiltered(const Selection& chosen);
   std::optional<Moment> findFrames(const Selection& chosen);
   bool mayYetCome() const;
 
   Layer layerOf(std::optional<profiler::SliceId> slice, const Frames& frames) const;
   Extremes extremesOf(profiler::SliceId slice) const;
+  /// The variable of the colours, as they show it.
+  const wire::FieldInfo& colouredField() const;
   ColourScale steadyScale(profiler::SliceId slice);
   void addColours();
   void addContours();
@@ -69,6 +74,7 @@ class SceneFeed final : public QObject {
   std::optional<Moment> shown_;
   std::shared_ptr<MeshParts> parts_;
   TimeMeans means_;
+  WaveFilter filter_;
   std::shared_ptr<IsosurfaceFeed> isosurface_;
   Frames terrain_;
   std::map<profiler::SliceId, ColourScale> scales_;

@@ -12,7 +12,7 @@ using profiler::Levels;
 using profiler::levelsOf;
 using profiler::SliceId;
 
-struct Words {
+struct SelectionWords {
   Q_DECLARE_TR_FUNCTIONS(selection)
 };
 
@@ -47,7 +47,7 @@ struct Finder {
 
   std::optional<int> field(const QString& name) const {
     const std::optional<int> found = findField(run, name);
-    if (!found && !name.isEmpty()) unmet << Words::tr("There is no variable '%1'.").arg(name);
+    if (!found && !name.isEmpty()) unmet << SelectionWords::tr("There is no variable '%1'.").arg(name);
     return found;
   }
 
@@ -58,9 +58,9 @@ struct Finder {
     const std::optional<int> own = findLevel(levels, level);
     const SliceId found = own ? SliceId{*field, *own} : sliceNear(model, *field, usualLevel);
     if (!own && !level.isEmpty() && !levels.values.empty()) {
-      unmet << Words::tr("%1 has no level '%2'.").arg(text(run.fields(*field).label()), level);
+      unmet << SelectionWords::tr("%1 has no level '%2'.").arg(text(run.fields(*field).label()), level);
     } else if (!canGive(model, found)) {
-      unmet << Words::tr("%1 was not recorded.").arg(sliceLabel(run, found));
+      unmet << SelectionWords::tr("%1 was not recorded.").arg(sliceLabel(run, found));
     } else {
       return found;
     }
@@ -103,14 +103,15 @@ std::optional<int> findLevel(const Levels& levels, const QString& key) {
 
 QString levelLabel(const Levels& levels, int level) {
   const auto above = level - std::ssize(levels.values);
-  if (above >= 0) return Words::tr("%1 hPa").arg(levels.pressures[above]);
+  if (above >= 0) return SelectionWords::tr("%1 hPa").arg(levels.pressures[above]);
   const double value = levels.values[level];
-  const QString number = Words::tr("Level %1").arg(level + 1);
+  const QString number = SelectionWords::tr("Level %1").arg(level + 1);
   if (levels.unit.empty())
     return value == std::round(value) ? number : QString("%1 (%2)").arg(number).arg(value, 0, 'g', 4);
   if (levels.unit != "m") return QString::number(value, 'g', 6) + " " + text(levels.unit);
-  return std::abs(value) < 1000 ? Words::tr("%1, %2 m").arg(number).arg(value, 0, 'f', std::abs(value) < 10 ? 1 : 0)
-                                : Words::tr("%1, %2 km").arg(number).arg(value / 1000, 0, 'f', 1);
+  return std::abs(value) < 1000
+             ? SelectionWords::tr("%1, %2 m").arg(number).arg(value, 0, 'f', std::abs(value) < 10 ? 1 : 0)
+             : SelectionWords::tr("%1, %2 km").arg(number).arg(value / 1000, 0, 'f', 1);
 }
 
 QString sliceLabel(const wire::RunInfo& run, SliceId slice) {
@@ -118,7 +119,7 @@ QString sliceLabel(const wire::RunInfo& run, SliceId slice) {
   QString name = text(run.fields(slice.field).label());
   if (levels.values.empty()) return name;
   const QString level = levelLabel(levels, slice.level);
-  return Words::tr("%1 at %2")
+  return SelectionWords::tr("%1 at %2")
       .arg(name, level.contains(", ") ? level.section(", ", 1) : level.front().toLower() + level.mid(1));
 }
 
@@ -160,23 +161,24 @@ Lacks Lacks::of(const RunModel& model) {
   const wire::RunInfo& run = model.recording().run();
   Lacks lacks;
   if (const auto wind = windFields(run); !wind) {
-    lacks.wind = Words::tr("There is no eastward and northward wind.");
+    lacks.wind = SelectionWords::tr("There is no eastward and northward wind.");
   } else if (!canGiveAny(model, wind->first) || !canGiveAny(model, wind->second)) {
-    lacks.wind = Words::tr("The winds were not recorded.");
+    lacks.wind = SelectionWords::tr("The winds were not recorded.");
   }
   if (const auto ground = standardField(run, "surface_altitude"); !ground) {
-    lacks.terrain = Words::tr("There is no surface altitude.");
+    lacks.terrain = SelectionWords::tr("There is no surface altitude.");
   } else if (!canGiveAny(model, *ground)) {
-    lacks.terrain = Words::tr("The terrain was not recorded.");
+    lacks.terrain = SelectionWords::tr("The terrain was not recorded.");
   }
-  lacks.isosurface = Words::tr("An isosurface needs every level of a variable with several.");
+  lacks.isosurface = SelectionWords::tr("An isosurface needs every level of a variable with several.");
   for (int field = 0; field < run.fields_size() && !lacks.isosurface.isEmpty(); ++field) {
     if (hasVolume(model, field)) lacks.isosurface.clear();
   }
-  if (model.recording().furthestStep() == 0) lacks.mean = Words::tr("There is only one time to take a mean of.");
+  if (model.recording().furthestStep() == 0)
+    lacks.mean = SelectionWords::tr("There is only one time to take a mean of.");
   // A file may give the radius of its mesh as 1, which says nothing of the planet.
   if (run.planet_radius() > 1.5 && std::abs(run.planet_radius() / 6.371e6 - 1) > 0.01)
-    lacks.coastlines = Words::tr("This planet is not the Earth's size, so it has no coastlines.");
+    lacks.coastlines = SelectionWords::tr("This planet is not the Earth's size, so it has no coastlines.");
   return lacks;
 }
 
@@ -202,12 +204,17 @@ Selection Selection::of(const ViewOptions& options, const RunModel& model) {
   chosen.isMean = find.allows(options.mean, lacks.mean);
   if (const std::optional<int> field = find.field(options.isosurface)) {
     const QString whyNot =
-        chosen.isMean ? Words::tr("An isosurface is not drawn over a time mean.")
+        chosen.isMean ? SelectionWords::tr("An isosurface is not drawn over a time mean.")
         : hasVolume(model, *field)
             ? QString()
-            : Words::tr("%1 lacks the levels for an isosurface.").arg(text(run.fields(*field).label()));
+            : SelectionWords::tr("%1 lacks the levels for an isosurface.").arg(text(run.fields(*field).label()));
     if (find.allows(true, whyNot)) chosen.volume = field;
   }
+  const QString whyNoWaves = chosen.isMean || chosen.volume
+                                 ? SelectionWords::tr("Waves are not filtered in a time mean, or under an isosurface.")
+                                 : QString();
+  if (find.allows(options.wavesFrom || options.wavesTo, whyNoWaves))
+    chosen.waves = {qRound(options.wavesFrom.value_or(0)), qRound(options.wavesTo.value_or(kEveryWave))};
   return chosen;
 }
 

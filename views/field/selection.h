@@ -52,7 +52,8 @@ struct Selection {
   std::optional<profiler::SliceId> terrain;
   std::optional<int> volume;
   bool isMean = false;
-  QStringList unmet;  ///< A sentence for each thing that was asked for and cannot be had.
+  std::optional<std::pair<int, int>> waves;  ///< The first and last that the colours keep.
+  QStringList unmet;                         ///< A sentence for each thing that was asked for and cannot be had.
 
   /// The colours are the model's own slice.
   static Selection of(const ViewOptions& options, const RunModel& model);
@@ -62,6 +63,8 @@ struct Selection {
 
 /// Switches off whatever the options ask for that the run cannot give.
 void dropWhatIsLacking(ViewOptions& options, const RunModel& model);
+
+inline constexpr int kEveryWave = 1 << 20;
 
 /// The eastward and northward wind, if the run has both.
 std::optional<std::pair<int, int>> windFields(const wire::RunInfo& run);

@@ -92,7 +92,9 @@ std::vector<Key> keysOf(ViewOptions& options) {
           numberKey("iso-value", options.isoValue),
           numberKey("exaggeration", options.exaggeration, 0.01, 10000),
           flagKey("mean", options.mean),
-          numberKey("mean-skip", options.meanSkip, 0, 99)};
+          numberKey("mean-skip", options.meanSkip, 0, 99),
+          numberKey("waves-from", options.wavesFrom, 0, 10000),
+          numberKey("waves-to", options.wavesTo, 0, 10000)};
 }
 
 }  // namespace
@@ -106,7 +108,7 @@ ViewOptions ViewOptions::from(const ViewState& state) {
     if (key == keys.end()) {
       QStringList names;
       for (const Key& known : keys) names << known.name;
-      refuse(QString("The view has no setting '%1'; it has %2 and place.").arg(entry.key(), names.join(", ")));
+      refuse(QString("The view has no setting '%1'; it has %2, page and place.").arg(entry.key(), names.join(", ")));
     }
     if (!key->read(entry.value()))
       refuse(QString("The view's %1 must be %2, not '%3'.").arg(key->name, key->wanted, entry.value()));

@@ -45,6 +45,9 @@ struct ViewOptions {
   std::optional<double> exaggeration;
   bool mean = false;
   double meanSkip = 0;  ///< Per cent of the run, from its start.
+  /// The zonal wavenumbers that the colours keep.
+  std::optional<double> wavesFrom;
+  std::optional<double> wavesTo;
 
   /// Throws InputError for an unknown key or a malformed value.
   static ViewOptions from(const ViewState& state);

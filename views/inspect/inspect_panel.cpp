@@ -16,9 +16,9 @@
 namespace isobar::views {
 namespace {
 
-enum Tab { Profile, Series, Section, ZonalMean, Budgets };
+enum Tab { Profile, Series, Section, ZonalMean, Spectrum, Energy, Budgets };
 
-QStringList tabKeys() { return {"profile", "series", "section", "zonal-mean", "budgets"}; }
+QStringList tabKeys() { return {"profile", "series", "section", "zonal-mean", "spectrum", "energy", "budgets"}; }
 
 engine::InputError malformed(const QString& key, const QString& form, const QString& value) {
   return engine::InputError(
@@ -93,6 +93,8 @@ InspectPanel::InspectPanel(RunModel& model)
   tabs_->addTab(makeSeriesPlot(model, *mean_), tr("Series"));
   tabs_->addTab(makeSectionPlot(model, *mean_, wire::Query::SECTION), tr("Section"));
   tabs_->addTab(makeSectionPlot(model, *mean_, wire::Query::ZONAL_MEAN), tr("Zonal mean"));
+  tabs_->addTab(makeSpectrumPlot(model, *mean_, wire::Query::ZONAL_SPECTRUM), tr("Spectrum"));
+  tabs_->addTab(makeSpectrumPlot(model, *mean_, wire::Query::ENERGY_SPECTRUM), tr("Energy"));
   tabs_->addTab(makeBudgetPlot(model), tr("Budgets"));
   export_->setObjectName("exportPlot");
   export_->setShortcut(Qt::CTRL | Qt::Key_P);
@@ -128,6 +130,7 @@ void InspectPanel::showPlotOfPlaces() {
   const int field = model_.slice().field;
   const bool hasProfile = field < run.fields_size() && hasVolume(model_, field);
   tabs_->setCurrentIndex(model_.places().size() > 1                      ? Section
+                         : tabs_->currentIndex() == Spectrum             ? Spectrum
                          : hasProfile && tabs_->currentIndex() != Series ? Profile
                                                                          : Series);
   emit wanted();

@@ -13,7 +13,7 @@ namespace isobar::views {
 class InspectPlot;
 class MeanRange;
 
-/// The plots of the fields, a tab each: profile, series, section, zonal mean and budgets.
+/// The plots of the fields, a tab each: profile, series, section, zonal mean, spectra and budgets.
 class InspectPanel final : public QWidget {
   Q_OBJECT
 

@@ -3,6 +3,21 @@
 #include "views/model/labels.h"
 
 namespace isobar::views {
+namespace {
+
+/// For a logarithmic axis of too few decades to label by powers of ten.
+class OneTwoFiveTicker final : public QCPAxisTicker {
+  int getSubTickCount(double) override { return 0; }
+  QVector<double> createTickVector(double, const QCPRange& range) override {
+    QVector<double> ticks;
+    for (int power = qFloor(std::log10(range.lower)); power <= std::log10(range.upper); ++power) {
+      for (const int step : {1, 2, 5}) ticks << step * std::pow(10, power);
+    }
+    return ticks;
+  }
+};
+
+}  // namespace
 
 /// The title and its detail, on one line where they fit. It also writes the hint across an empty plot.
 class InspectPlot::Heading final : public QCPLayoutElement {
@@ -83,6 +98,18 @@ void InspectPlot::fit(QCPAxis& axis, double least, double most, double margin) c
   const double size = std::max(std::abs(least), std::abs(most));
   const double half = std::max((0.5 + margin) * (most - least), size > 0 ? 5e-5 * size : 1);
   axis.setRange((least + most) / 2 - half, (least + most) / 2 + half);
+}
+
+void InspectPlot::fitLogarithmic(QCPAxis& axis, double least, double most, bool isPlain) const {
+  const bool isNarrow = most < 300 * least;
+  auto ticker = isNarrow ? QSharedPointer<QCPAxisTicker>(new OneTwoFiveTicker)
+                         : QSharedPointer<QCPAxisTicker>(new QCPAxisTickerLog);
+  ticker->setTickCount(7);
+  axis.setScaleType(QCPAxis::stLogarithmic);
+  axis.setTicker(ticker);
+  axis.setNumberFormat(isPlain ? "g" : "eb");
+  axis.setNumberPrecision(isPlain ? 9 : 0);
+  if (!isZoomed_ && least > 0 && least <= most) axis.setRange(least, most);
 }
 
 void InspectPlot::dressCurve(QCPGraph& curve) const {

@@ -34,6 +34,8 @@ class InspectPlot : public ThemedPlot {
 
   /// Unless the user has zoomed. An empty range is widened.
   void fit(QCPAxis& axis, double least, double most, double margin = 0) const;
+  /// The same for a logarithmic axis, which it labels in powers of ten or else in plain numbers.
+  void fitLogarithmic(QCPAxis& axis, double least, double most, bool isPlain) const;
   /// Makes a graph the main curve, with a dot on each point while they are few.
   void dressCurve(QCPGraph& curve) const;
   /// A dashed line across a plot, for the level or the time on show; none for NaN.

@@ -41,15 +41,19 @@ QString QueryPlot::obstacle() const {
   return {};
 }
 
+void QueryPlot::complete(wire::Query& query) const {
+  if (kind_ == Kind::SERIES) query.mutable_slice()->set_level(model_.slice().level);
+  const int places = kind_ == Kind::SECTION ? 2 : kind_ == Kind::ZONAL_MEAN ? 0 : 1;
+  query.mutable_places()->Add(model_.places().begin(), model_.places().begin() + places);
+}
+
 wire::Query QueryPlot::question() const {
   wire::Query query;
   query.set_asker(objectName().toStdString());
   if (!isVisible() || !obstacle().isEmpty()) return query;
   query.set_kind(kind_);
   query.mutable_slice()->set_field(model_.slice().field);
-  if (kind_ == Kind::SERIES) query.mutable_slice()->set_level(model_.slice().level);
-  const int places = kind_ == Kind::SECTION ? 2 : kind_ == Kind::ZONAL_MEAN ? 0 : 1;
-  query.mutable_places()->Add(model_.places().begin(), model_.places().begin() + places);
+  complete(query);
   const auto steps = kind_ == Kind::SERIES ? std::nullopt : mean_.steps();
   query.set_follows(!steps);
   query.set_first_step(steps ? steps->first : 0);

@@ -19,6 +19,10 @@ class QueryPlot : public InspectPlot {
  protected:
   /// Plots `answer()`, and returns the title.
   virtual QString plotAnswer() = 0;
+  /// Adds what is particular to its kind to a question that has the variable on show.
+  virtual void complete(wire::Query& query) const;
+  /// Why there is nothing to ask; empty if there is something.
+  virtual QString obstacle() const;
   /// Called when a question has been asked, or withdrawn with one of no kind.
   virtual void asked(const wire::Query& /*query*/) {}
 
@@ -37,8 +41,6 @@ class QueryPlot : public InspectPlot {
  private:
   void follow(int changes) override;
   void hideEvent(QHideEvent* event) override;
-  /// Why there is nothing to ask; empty if there is something.
-  QString obstacle() const;
   wire::Query question() const;
   /// A mean stops at the last step that the run has reached, and is taken again once the run rests further on.
   bool isMeanBehind() const;
@@ -63,6 +65,8 @@ QueryPlot* makeProfilePlot(RunModel& model, const MeanRange& mean);
 QueryPlot* makeSeriesPlot(RunModel& model, const MeanRange& mean);
 /// For a SECTION or a ZONAL_MEAN.
 QueryPlot* makeSectionPlot(RunModel& model, const MeanRange& mean, wire::Query::Kind kind);
+/// For a ZONAL_SPECTRUM or an ENERGY_SPECTRUM.
+QueryPlot* makeSpectrumPlot(RunModel& model, const MeanRange& mean, wire::Query::Kind kind);
 InspectPlot* makeBudgetPlot(RunModel& model);
 
 }  // namespace isobar::views

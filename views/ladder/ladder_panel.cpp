@@ -16,7 +16,7 @@
 namespace isobar::views {
 namespace {
 
-enum Column { Name, Time, Speedup, Gain, Check, Why };
+enum Column { Name, Time, WithTransfers, Speedup, Gain, Check, Why };
 constexpr int kBarShare = Qt::UserRole;
 
 /// A bar behind the whole of a row.
@@ -35,6 +35,10 @@ class BarDelegate final : public QStyledItemDelegate {
   }
 };
 
+const wire::Rung& fastestOf(const std::vector<profiler::Standing>& standings) {
+  return *std::ranges::max_element(standings, {}, &profiler::Standing::speedup)->rung;
+}
+
 std::string variantOf(const wire::RunInfo& run) {
   return run.settings().contains("variant") ? run.settings().at("variant") : "";
 }
@@ -46,8 +50,9 @@ LadderPanel::LadderPanel(RunModel& model)
       summary_(plainLabel()),
       climb_(new QPushButton),
       use_(new QPushButton(tr("Use this rung"))),
-      rungs_(makeResultTable("ladder", tr("Rungs of the ladder"),
-                             {tr("Rung"), tr("A step"), tr("Speed-up"), tr("Gain"), tr("Check"), "  " + tr("Why")})),
+      rungs_(makeResultTable(
+          "ladder", tr("Rungs of the ladder"),
+          {tr("Rung"), tr("A step"), tr("With transfers"), tr("Speed-up"), tr("Gain"), tr("Check"), "  " + tr("Why")})),
       detail_(plainLabel()) {
   summary_->setObjectName("ladderSummary");
   detail_->setObjectName("ladderDetail");
@@ -59,9 +64,14 @@ LadderPanel::LadderPanel(RunModel& model)
   rungs_->setAlternatingRowColors(false);
   rungs_->header()->setSectionResizeMode(Why, QHeaderView::Stretch);
   rungs_->headerItem()->setToolTip(Speedup, tr("Over the first rung."));
-  rungs_->headerItem()->setToolTip(Gain, tr("Over the rung before. A difference within the noise is a tie."));
-  rungs_->headerItem()->setToolTip(Check,
-                                   tr("The relative difference from the serial run in FP64, after three steps."));
+  rungs_->headerItem()->setToolTip(
+      Gain,
+      tr("Over the rung before, or for those beside the ladder over its top. A difference within the noise is a tie."));
+  rungs_->headerItem()->setToolTip(WithTransfers,
+                                   tr("With the input sent to the GPU and the result fetched, in pageable memory."));
+  rungs_->headerItem()->setToolTip(
+      Check,
+      tr("The relative difference from the serial run in FP64 after three steps, or from an FFT's defining sum."));
   rungs_->headerItem()->setToolTip(Why, tr("A figure of one whole step, on the rung before and on this one."));
   rungs_->headerItem()->setTextAlignment(Why, Qt::AlignLeft | Qt::AlignVCenter);
 
@@ -103,9 +113,12 @@ void LadderPanel::climb() {
   wire::Start& start = *command.mutable_climb()->mutable_run();
   start.set_workload(run.workload());
   *start.mutable_settings() = run.whole_settings();
-  for (const char* leftToTheRungs : {"variant", "precision"}) start.mutable_settings()->erase(leftToTheRungs);
+  // A ladder whose rungs do not differ in precision keeps the run's. Made-up signals stand in for a file's.
+  if (run.step_seconds() > 0) start.mutable_settings()->erase("precision");
+  if (!run.settings().contains("batch") && !run.settings().contains("input")) start.mutable_settings()->erase("batch");
+  for (const char* name : {"variant", "input", "response"}) start.mutable_settings()->erase(name);
   // A CPU that the user chose is the top of the ladder; one that came with a low rung is not.
-  const bool isChosen = model_.isLive() && variantOf(run) != run.device().backend();
+  const bool isChosen = model_.isLive() && variantOf(run) != run.device().backend() && variantOf(run) != "fftw";
   if (isChosen) start.set_backend(run.device().backend());
   if (isChosen) start.set_gpu(run.device().index());
   failure_.clear();
@@ -128,6 +141,7 @@ void LadderPanel::showRungs() {
   const std::vector<profiler::Standing> standings = profiler::standingsOf(ladder);
   double most = 2;
   for (const profiler::Standing& standing : standings) most = std::max(most, standing.speedup);
+  rungs_->setColumnHidden(WithTransfers, std::ranges::none_of(ladder, &wire::Rung::transfer_ns));
   keepRows(*rungs_, static_cast<int>(ladder.size()));
   for (int index = 0; index < std::ssize(ladder); ++index) {
     const wire::Rung& rung = ladder[index];
@@ -135,9 +149,10 @@ void LadderPanel::showRungs() {
     const auto standing = std::ranges::find(standings, &rung, &profiler::Standing::rung);
     const bool ran = standing != standings.end();
     fillRow(row,
-            ran ? QStringList{text(rung.name()), durationLabel(rung.time_ns()), text(standing->speedupText()),
+            ran ? QStringList{text(rung.name()), durationLabel(rung.time_ns()),
+                              durationLabel(rung.time_ns() + rung.transfer_ns()), text(standing->speedupText()),
                               text(standing->gainText()), text(standing->checkText()), "  " + text(standing->whyText())}
-                : QStringList{text(rung.name()), "", "", "", tr("skipped"), "  " + text(rung.why_skipped())},
+                : QStringList{text(rung.name()), "", "", "", "", tr("skipped"), "  " + text(rung.why_skipped())},
             text(rung.idea()),
             !ran                    ? QPalette::PlaceholderText
             : standing->isCorrect() ? QPalette::Text
@@ -166,13 +181,13 @@ void LadderPanel::showState() {
   if (job_.isRunning() || (standings.empty() && !failure_.isEmpty())) {
     summary_->setText(job_.isRunning() ? tr("Climbing…") : failure_);
   } else if (standings.empty()) {
-    summary_->setText(hasVariants ? tr("Climb runs the model in every variant, from one CPU thread to the fastest, and "
+    summary_->setText(hasVariants ? tr("Climb runs every variant, from the plainest to the fastest, and "
                                        "shows what each idea gains.")
                                   : tr("This run has no variants to compare."));
   } else {
     summary_->setText(
         tr("%1. Measured on %2. %3")
-            .arg(text(profiler::ladderSubject(ladder)), text(standings.back().rung->device().name()), failure_));
+            .arg(text(profiler::ladderSubject(ladder)), text(fastestOf(standings).device().name()), failure_));
   }
   const auto standing = std::ranges::find(standings, rung, &profiler::Standing::rung);
   detail_->setText(

@@ -94,7 +94,8 @@ void RunModel::applyLive(wire::Record&& record) {
   const wire::RunInfo before = record.has_run() ? recording_.run() : wire::RunInfo();
   // A ladder names its own size, and outlives the run, so that one rung after another can be tried.
   const bool keepsLadder = record.has_run() && source_ != Source::File && record.run().workload() == before.workload();
-  const std::vector<wire::Rung> ladder = keepsLadder ? recording_.findings().ladder() : std::vector<wire::Rung>();
+  std::vector<wire::Rung> ladder = keepsLadder ? recording_.findings().ladder() : std::vector<wire::Rung>();
+  if (keepsLadder) std::ranges::copy(recording_.findings().survey(), std::back_inserter(ladder));
   if (record.has_run()) recording_ = profiler::Recording(profiler::Recording::Keep::Bounded);
   const auto isConstant = [&run = recording_.run()](int field) {
     return field >= 0 && field < run.fields_size() && run.fields(field).is_constant();

@@ -1,6 +1,7 @@
-#include "views/field/colour_scale.h"
+#include "views/inspect/inspect_plot.h"
 #include "views/model/labels.h"
 #include "views/model/run_model.h"
+#include "views/plots/image_plot.h"
 #include "views/plots/plots.h"
 #include "views/plots/themed_plot.h"
 
@@ -8,6 +9,8 @@ namespace isobar::views {
 namespace {
 
 constexpr std::size_t kMostPlots = 4;
+
+double finiteOrGap(double value) { return std::isfinite(value) ? value : NAN; }
 
 class CurvePlots final : public ThemedPlot {
   Q_DECLARE_TR_FUNCTIONS(CurvePlots)
@@ -19,6 +22,7 @@ class CurvePlots final : public ThemedPlot {
     setToolTip(tr("Drag to pan, scroll to zoom, double-click to see everything."));
     setAutoAddPlottableToLegend(false);
     setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    connect(this, &QCustomPlot::afterLayout, this, [this] { std::ranges::for_each(images_, &ImagePlot::suitRoom); });
     connect(&model, &RunModel::changed, this, [this](int changes) {
       if ((changes & RunModel::Frames) && framesOnShow() != frames_) refresh();
     });
@@ -39,55 +43,37 @@ class CurvePlots final : public ThemedPlot {
 
   void refresh() override {
     frames_ = framesOnShow();
+    images_.clear();
     clearPlottables();
     plotLayout()->clear();
     plotLayout()->setRowSpacing(0);
     auto* margins = new QCPMarginGroup(this);
     for (const auto& frame : frames_) {
       const wire::FieldInfo& field = model_.recording().run().fields(frame->field());
-      field.shape() == wire::FieldInfo::IMAGE ? addImage(field, *frame) : addPlot(field, *frame, margins);
+      field.shape() == wire::FieldInfo::IMAGE ? addImage(field, frame) : addPlot(field, *frame, margins);
     }
     delete std::exchange(margins_, margins);
     applyPalette();
     replot(rpQueuedRefresh);
   }
 
-  void addImage(const wire::FieldInfo& field, const wire::FieldFrame& frame) {
+  /// Side by side in a wide panel.
+  void addImage(const wire::FieldInfo& field, const std::shared_ptr<const wire::FieldFrame>& frame) {
+    auto* pane = new QCPLayoutGrid;
+    const auto place = static_cast<int>(images_.size());
+    width() > height() ? plotLayout()->addElement(0, place, pane) : plotLayout()->addElement(place, 0, pane);
     auto* rect = new QCPAxisRect(this);
     auto* bar = new QCPColorScale(this);
-    plotLayout()->addElement(plotLayout()->rowCount(), 0, rect);
-    plotLayout()->addElement(plotLayout()->rowCount(), 0, bar);
-    bar->setType(QCPAxis::atBottom);
-    bar->setBarWidth(10);
-    bar->setMinimumMargins({40, 0, 20, 0});
-    bar->setLabel(text(field.label())
-                  + (field.x_step() > 1 ? tr(", one element in %1 each way").arg(field.x_step()) : ""));
+    pane->addElement(0, 0, rect);
+    pane->addElement(1, 0, bar);
+    const auto& series = model_.recording().frames().slices().at({frame->field(), 0});
+    images_.emplace_back(*rect, *bar, field, frame, series.least, series.most);
     dressAxis(*bar->axis());
-    QCPAxis* across = rect->axis(QCPAxis::atBottom);
-    QCPAxis* down = rect->axis(QCPAxis::atLeft);
-    across->setLabel(text(field.x_label()));
-    down->setLabel(tr("Row"));
-    down->setRangeReversed(true);
+  }
 
-    const int rows = frame.values_size() / field.columns();
-    auto* image = new QCPColorMap(across, down);
-    image->data()->setSize(field.columns(), rows);
-    image->data()->setRange({0, (field.columns() - 1) * field.x_step()}, {0, (rows - 1) * field.x_step()});
-    for (int i = 0; i < frame.values_size(); ++i)
-      image->data()->setCell(i % field.columns(), i / field.columns(),
-                             std::isfinite(frame.values(i)) ? frame.values(i) : NAN);
-    const ColourScale scale{0, 1, 9};
-    QCPColorGradient colours;
-    for (int band = 0; band < scale.bands; ++band)
-      colours.setColorStopAt(band / (scale.bands - 1.0), scale.colourOfBand(band));
-    colours.setNanHandling(QCPColorGradient::nhTransparent);
-    image->setColorScale(bar);
-    image->setGradient(colours);
-    image->setInterpolate(false);
-    const auto& series = model_.recording().frames().slices().at({frame.field(), 0});
-    image->setDataRange(series.least < series.most ? QCPRange(series.least, series.most)
-                                                   : QCPRange(series.most - 1.0, series.most + 1.0));
-    image->rescaleAxes();
+  void resizeEvent(QResizeEvent* event) override {
+    if (!images_.empty()) refresh();
+    ThemedPlot::resizeEvent(event);
   }
 
   void addPlot(const wire::FieldInfo& field, const wire::FieldFrame& frame, QCPMarginGroup* margins) {
@@ -96,6 +82,7 @@ class CurvePlots final : public ThemedPlot {
     plotLayout()->setRowStretchFactor(plotLayout()->rowCount() - 1, 0.001);
     key->setLayer("legend");
     dressLegend(*key);
+    key->setMinimumSize(0, fontMetrics().height() + 2);
 
     auto* rect = new QCPAxisRect(this);
     plotLayout()->addElement(plotLayout()->rowCount(), 0, rect);
@@ -106,16 +93,17 @@ class CurvePlots final : public ThemedPlot {
     QCPAxis* up = rect->axis(QCPAxis::atLeft);
     for (QCPAxis* axis : {across, up}) axis->grid()->setLayer("grid");
     across->setLabel(text(field.x_label()));
-    up->setLabel(text(field.unit().empty() ? field.label() : field.label() + " (" + field.unit() + ")"));
+    up->setLabel(nameWithUnit(field.label(), field.unit()));
 
     const int points = frame.values_size() / field.series_size();
     for (int series = 0; series < field.series_size(); ++series) {
       QCPGraph* graph = addGraph(across, up);
       for (int i = 0; i < points; ++i)
-        graph->addData(field.x_start() + i * field.x_step(), frame.values(series * points + i));
+        graph->addData(field.x_start() + i * field.x_step(), finiteOrGap(frame.values(series * points + i)));
       graph->setPen(QPen(colour(series % 2 == 0 ? QPalette::Link : QPalette::LinkVisited), 0));
       if (points <= 64) graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, 5));
-      graph->setName(text(field.series(series)));
+      const bool hasGaps = std::ranges::any_of(frame.values(), [](float value) { return !std::isfinite(value); });
+      graph->setName(text(field.series(series)) + (hasGaps ? tr(", not all finite") : ""));
       graph->addToLegend(key);
     }
     across->rescale();
@@ -127,6 +115,7 @@ class CurvePlots final : public ThemedPlot {
 
   RunModel& model_;
   Frames frames_;
+  std::vector<ImagePlot> images_;
   QCPMarginGroup* margins_ = nullptr;
 };
 

@@ -27,12 +27,6 @@ TEST_F(Cli, RunsTheModel) {
   EXPECT_LT(result["l2_error"], 0.1);
 }
 
-TEST_F(Cli, RunsTheFft) {
-  const auto result = json("isobar run fft --size 512 --batch 9");
-  EXPECT_GT(result["time_us"], 0);
-  EXPECT_LT(result["relative_error"], 1e-6);
-}
-
 TEST_F(Cli, StatsOfACaptureMatchTheRunThatMadeIt) {
   const auto run = json(small + " --steps 10 --block winds=64 --field vorticity:3 --frame-every 5 -o 'a b.isobar'");
   const auto stats = json("isobar stats 'a b.isobar'");

@@ -38,7 +38,7 @@ TEST_F(Cli, AVariantBringsItsBackEndAndPrecisionAndRestartsInAnother) {
   expectOneSentence(small + " --variant graph --backend serial", 2, "runs on the cuda back end, not on serial");
   expectOneSentence(small + " --case earth --variant fused", 2, "covers only dry, unforced air over flat ground");
   expectOneSentence("isobar ladder olam --nxp 4 --levels 3", 2, "levels must be");
-  expectOneSentence("isobar ladder fft", 2, "no ladder");
+  expectOneSentence("isobar ladder olam --lengths", 2, "no lengths to survey");
 }
 
 TEST_F(Cli, CompareTellsRoundingFromAnotherForecast) {

@@ -14,9 +14,9 @@ TEST_F(Window, TheLadderIsClimbedAndARungTakesOverTheRun) {
   QTest::mouseClick(find("climb"), Qt::LeftButton);
   auto* ladder = find<QTreeWidget>("ladder");
   AWAIT(ladder->topLevelItemCount() == 12 && label("ladderSummary").contains("NXP 8, 16 levels. Measured on"));
-  EXPECT_EQ(ladder->topLevelItem(0)->text(4), "reference");
-  EXPECT_TRUE(ladder->topLevelItem(11)->text(4).startsWith("ok"));
-  EXPECT_EQ(ladder->topLevelItem(2)->text(4) == "skipped", !hasGpu());
+  EXPECT_EQ(ladder->topLevelItem(0)->text(5), "reference");
+  EXPECT_TRUE(ladder->topLevelItem(11)->text(5).startsWith("ok"));
+  EXPECT_EQ(ladder->topLevelItem(2)->text(5) == "skipped", !hasGpu());
 
   ladder->setCurrentItem(ladder->topLevelItem(0));
   QTest::mouseClick(find("useRung"), Qt::LeftButton);

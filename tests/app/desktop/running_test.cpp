@@ -154,20 +154,6 @@ TEST_F(Window, OneCursorJoinsTheTimelineAndTheField) {
   AWAIT(label("moment") == "Day 13, 00:00");
 }
 
-TEST_F(Window, TheFftShowsItsInputAndSpectrumInPlaceOfTheGlobe) {
-  runFor(1);
-  choose("workload", "fft");
-  AWAIT(pointsPlotted("curvePlots", 2) == 1024);
-  EXPECT_EQ(pointsPlotted("curvePlots", 0), 1024);
-  EXPECT_FALSE(find("globe")->isVisible());
-  AWAIT(cell("stockham", "Time").endsWith("s"));
-  choose("size", "64");
-  AWAIT(pointsPlotted("curvePlots", 2) == 64);
-  choose("workload", "olam");
-  AWAIT(find("globe")->isVisible() && label("moment").startsWith("Day"));
-  EXPECT_TRUE(window->windowTitle().contains("NXP 8"));
-}
-
 TEST_F(Window, ImpossibleSettingsGetASentence) {
   runFor(1);
   type("levels", "300");

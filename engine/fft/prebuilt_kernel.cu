@@ -1,11 +1,11 @@
-// The GPU's launches around the butterflies.
+// The kernel for short powers of two, which is built ahead of time.
 
 #include <algorithm>
 
 #include "engine/exec/block_stamp.h"
 #include "engine/exec/cuda_check.h"
-#include "engine/fft/butterfly.h"
-#include "engine/fft/kernel_code.h"
+#include "engine/fft/gpu_code.h"
+#include "engine/fft/stockham.h"
 
 namespace isobar::engine::fft {
 namespace {
@@ -22,7 +22,7 @@ __device__ __forceinline__ void stagesFrom(Complex<Real> (&held)[Held], int thre
   constexpr int kRadix = radixAt(Length, Span);
   constexpr int kButterflies = Held / kRadix;
   constexpr bool kIsLast = Span * kRadix == Length;
-  const Stage<kRadix> stage{Span};
+  const StockhamStage<kRadix> stage{Span};
 
   if constexpr (Span > 1 && !kIsLast) __syncthreads();  // The last exchange has been read.
   ISOBAR_UNROLL for (int b = 0; b < kButterflies; ++b) {
@@ -46,7 +46,7 @@ __device__ __forceinline__ void stagesFrom(Complex<Real> (&held)[Held], int thre
 static __constant__ BlockStamp* blockStamps;
 
 template <class Real, int Length, bool Stamps>
-__global__ void stockham(const __grid_constant__ TransformView<Real> view) {
+__global__ void stockham(const __grid_constant__ StepView<Real> view) {
   const BlockStamper<Stamps> stamper(blockStamps);
   constexpr int kHeld = mainRadix(Length);
   constexpr unsigned kThreads = Length / kHeld;
@@ -55,39 +55,35 @@ __global__ void stockham(const __grid_constant__ TransformView<Real> view) {
   const int slot = threadIdx.x / kThreads;
   const std::int64_t transform = std::int64_t{blockIdx.x} * (blockDim.x / kThreads) + slot;
   // Spare threads of the last block repeat the last transform, so that all reach the barriers.
-  const std::int64_t offset = (transform < view.batch ? transform : view.batch - 1) * Length + thread;
+  const std::int64_t offset = (transform < view.lines ? transform : view.lines - 1) * Length + thread;
 
   Complex<Real> held[kHeld];
-  ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) held[i] = view.from[offset + i * kThreads];
+  ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) held[i] = view.input()[offset + i * kThreads];
   stagesFrom<Length, 1>(held, thread, reinterpret_cast<Complex<Real>*>(shared) + slot * padded(Length), view.twiddles);
-  if (transform >= view.batch) return;
-  ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) view.to[offset + i * kThreads] = held[i];
-}
-
-template <class Real, bool Stamps>
-__global__ void stockhamPass(const __grid_constant__ TransformView<Real> view) {
-  const BlockStamper<Stamps> stamper(blockStamps);
-  const std::int64_t item = std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (item < view.batch * (view.length / kLargestRadix)) passItem(view, item);
+  if (transform >= view.lines) return;
+  ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) view.output()[offset + i * kThreads] = held[i];
 }
 
 namespace {
 
-template <class Real, bool Stamps, int Length = kLongestOnChip<Real>>
+template <class Real, bool Stamps, int Length = kLongestPrebuilt<Real>>
 const void* kernelFor(int length) {
   if constexpr (Length > 1) {
     if (length < Length) return kernelFor<Real, Stamps, Length / 2>(length);
   }
-  return reinterpret_cast<const void*>(length == Length ? stockham<Real, Length, Stamps> : stockhamPass<Real, Stamps>);
+  return reinterpret_cast<const void*>(stockham<Real, Length, Stamps>);
 }
 
 }  // namespace
 
 template <class Real>
-void describeCudaKernel(int length, KernelSpec& spec) {
-  const bool onChip = length <= kLongestOnChip<Real>;
-  const int threadsPerItem = onChip ? length / mainRadix(length) : 1;
-  const std::size_t sharedPerItem = onChip ? padded(length) * sizeof(Complex<Real>) : 0;
+void describePrebuiltKernel(int length, KernelSpec& spec) {
+  const int threadsPerItem = length / mainRadix(length);
+  const std::size_t sharedPerItem = padded(length) * sizeof(Complex<Real>);
+  spec.summary = "Whole transforms by Stockham's algorithm, with one trip through memory.";
+  spec.itemName = "transforms";
+  spec.sourceFile = "engine/fft/prebuilt_kernel.cu";
+  spec.sourceSymbol = "stagesFrom";
   spec.code = [length](const BlockShape&) { return kernelFor<Real, false>(length); };
   spec.stampingCode = [length](const BlockShape&, BlockStamp* stamps) {
     checkCuda(cudaMemcpyToSymbol(blockStamps, &stamps, sizeof stamps), "preparing stamps");
@@ -103,7 +99,7 @@ void describeCudaKernel(int length, KernelSpec& spec) {
   };
 }
 
-template void describeCudaKernel<float>(int, KernelSpec&);
-template void describeCudaKernel<double>(int, KernelSpec&);
+template void describePrebuiltKernel<float>(int, KernelSpec&);
+template void describePrebuiltKernel<double>(int, KernelSpec&);
 
 }  // namespace isobar::engine::fft

@@ -1,11 +1,11 @@
-#include "engine/custom/number_type.h"
+#include "engine/arrays/number_type.h"
 
 #include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
-namespace isobar::engine::custom {
+namespace isobar::engine {
 namespace {
 
 template <class T>
@@ -62,4 +62,4 @@ const NumberType* findNumberType(std::string_view name) {
   return nullptr;
 }
 
-}  // namespace isobar::engine::custom
+}  // namespace isobar::engine

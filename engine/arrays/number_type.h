@@ -6,7 +6,7 @@
 
 #include "engine/exec/elements.h"
 
-namespace isobar::engine::custom {
+namespace isobar::engine {
 
 /// A type of the user's numbers.
 struct NumberType {
@@ -25,4 +25,4 @@ std::span<const NumberType> numberTypes();
 /// By NumPy's name or C's; null if there is none.
 const NumberType* findNumberType(std::string_view name);
 
-}  // namespace isobar::engine::custom
+}  // namespace isobar::engine
