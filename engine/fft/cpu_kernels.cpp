@@ -57,9 +57,8 @@ class LanePass {
                          return z * loadAcross<P>(&table[n * run].re);
                        });
     }
-    loadLines(from, lines, line_, swaps, [turn, roots = view_.roots, table = view_.laneRoots](Value z, int n) {
-      if (table) z = z * loadAcross<P>(&table[n * kLanes].re);
-      return z * roots(n * turn);
+    loadLines(from, lines, line_, swaps, [turn, roots = view_.roots, table = view_.laneRoots](const Value& z, int n) {
+      return table ? z * loadAcross<P>(&table[n * kLanes].re) * roots(n * turn) : z * roots(n * turn);
     });
   }
 

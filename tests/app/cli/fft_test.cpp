@@ -113,8 +113,8 @@ TEST_F(FftCli, ItsLadderChecksEachRungOnOneBatchBesideItsPeers) {
   EXPECT_THAT(names, testing::ElementsAre("dft", "radix-2", "stockham", "twiddles", "tuned", "fftw"));
   EXPECT_EQ(ladder["rungs"][0]["figures"]["operations"]["value"], 8 * 64 * 64);
   EXPECT_EQ(ladder["rungs"][2]["why"], "Trips through memory: 7 → 6");
-  EXPECT_EQ(json("isobar ladder fft --size 4000 --variant dft -o m.isobar")["title"].get<std::string>() + ", fp32, dft",
-            json("isobar stats m.isobar")["title"]);
+  const std::string climbed = json("isobar ladder fft --size 4000 --variant dft -o m.isobar")["title"];
+  EXPECT_EQ(json("isobar stats m.isobar")["title"], climbed + ", fp32, dft");
 }
 
 }  // namespace
