@@ -1,7 +1,11 @@
 # The window links this, so it is free of CUDA and needs no executor.
 isobar_library(isobar_host_fft SOURCES host_transform.cpp line_plan.cpp planner.cpp tables.cpp PUBLIC isobar_core)
-# Below -O3, GCC leaves a butterfly's values in memory.
-isobar_vector_source(isobar_host_fft cpu_kernels.cpp -O3)
+# Below -O3, GCC leaves a butterfly's values in memory. With sanitizers, optimising them takes minutes.
+set(level -O3)
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+  set(level -O0)
+endif()
+isobar_vector_source(isobar_host_fft cpu_kernels.cpp ${level})
 
 isobar_library(isobar_fft
   SOURCES bench.cpp display.cpp fft.cpp gpu_launch.cpp method.cpp options.cpp peer.cpp signal_batch.cpp transform.cpp
