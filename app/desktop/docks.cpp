@@ -174,7 +174,12 @@ void Docks::suitPlots() {
 }
 
 void Docks::setPlotsAside(bool areAside) {
-  if (areAside ? !inspect_->isHidden() : arePlotsAside_) inspect_->setVisible(!(arePlotsAside_ = areAside));
+  if (areAside && !inspect_->isHidden()) {
+    arePlotsAside_ = true;
+    inspect_->hide();
+  } else if (!areAside && std::exchange(arePlotsAside_, false)) {
+    inspect_->show();
+  }
 }
 
 void Docks::showLayout(bool isFieldsOnly) {

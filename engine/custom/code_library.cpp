@@ -40,9 +40,7 @@ CodeLibrary::Entry& CodeLibrary::compiled(const CompileJob& job) {
 
 const void* CodeLibrary::code(const Launch& launch, const BlockShape& shape, BlockStamp* stamps) {
   const Module& plain = compiled(jobFor(launch, shape, stamps != nullptr)).plain;
-  if (stamps)
-    checkCuda(cudaMemcpy(plain.library.variable(kStampsSymbol), &stamps, sizeof(void*), cudaMemcpyDefault),
-              "preparing stamps");
+  if (stamps) plain.library.point(kStampsSymbol, stamps);
   return plain.function;
 }
 

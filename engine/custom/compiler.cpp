@@ -100,7 +100,8 @@ Binary compile(const Description& description, const CompileJob& job) {
   Binary binary{{.sourcePath = description.sourcePath, .target = job.options[0].substr(job.options[0].find('=') + 1)}};
   const std::string source = job.stamps ? instrumented(description.source) : description.source;
   std::vector<std::string> options = job.options;
-  options.insert(options.end(), {"-I" + toolkitHeaders().string(), "-I" + (toolkitHeaders() / "cccl").string()});
+  const std::filesystem::path headers = toolkitHeaders();
+  options.insert(options.end(), {"-I" + headers.string(), "-I" + (headers / "cccl").string()});
   if (job.arrays) options.emplace_back("--generate-line-info");
   NvrtcResult result = compileByNvrtc({{description.sourcePath.filename(), source}}, {job.kernel}, options);
   binary.report.succeeded = result.succeeded;

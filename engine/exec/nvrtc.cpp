@@ -90,4 +90,8 @@ void* GpuLibrary::variable(const char* name) const {
   return address;
 }
 
+void GpuLibrary::point(const char* name, const void* target) const {
+  checkCuda(cudaMemcpy(variable(name), &target, sizeof target, cudaMemcpyDefault), "preparing the kernel");
+}
+
 }  // namespace isobar::engine

@@ -38,6 +38,8 @@ class GpuLibrary {
   /// Its cudaKernel_t.
   const void* kernel(const std::string& symbol) const;
   void* variable(const char* name) const;
+  /// Sets one of its variables that is a pointer.
+  void point(const char* name, const void* target) const;
 
  private:
   std::shared_ptr<void> library_;

@@ -155,7 +155,7 @@ Settings::Values forLadder(const Device& device, Settings::Values given) {
   const bool canSum = foot["transform"].empty() || foot["transform"] == "fft";
   foot[kVariant] = "dft";
   const Problem problem = Options(device, Settings(parameters(), foot)).problem;
-  if (!canSum || 1.0 * problem.length * problem.length > 16 * plainSumBudget(device)) foot[kVariant] = "";
+  if (!canSum || !isPlainSumBearable(device, problem.length, 1)) foot[kVariant] = "";
   given["batch"] = Options(device, Settings(parameters(), foot)).settings.at("batch");
   return given;
 }

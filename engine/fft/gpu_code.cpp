@@ -6,9 +6,9 @@
 #include <array>
 #include <bit>
 
+#include "engine/core/error.h"
 #include "engine/core/output_file.h"
 #include "engine/core/user_files.h"
-#include "engine/exec/cuda_check.h"
 
 namespace isobar::engine::fft {
 namespace {
@@ -60,10 +60,7 @@ class LoadedPlans {
       build.code = compilePlans(plans_, realBytes_, architecture_, stamps != nullptr);
       build.library = GpuLibrary(build.code.cubin);
     }
-    if (stamps) {
-      checkCuda(cudaMemcpy(build.library.variable("fftBlockStamps"), &stamps, sizeof(void*), cudaMemcpyDefault),
-                "preparing stamps");
-    }
+    if (stamps) build.library.point("fftBlockStamps", stamps);
     return build.library.kernel(build.code.symbols[index]);
   }
 

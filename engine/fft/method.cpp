@@ -78,6 +78,10 @@ Method methodNamed(const std::string& variant) {
 
 double plainSumBudget(const Device& device) { return device.backend == Backend::Cuda ? 0x1p34 : 0x1p25 * device.units; }
 
+bool isPlainSumBearable(const Device& device, int length, std::int64_t batch) {
+  return 1.0 * length * length * static_cast<double>(batch) <= 16 * plainSumBudget(device);
+}
+
 Approach::Approach(const Device& device, const Problem& problem, int realBytes, Method method)
     : target(targetOf(device, realBytes, method)) {
   const auto require = [&](bool holds, const std::string& what) {
@@ -93,10 +97,8 @@ Approach::Approach(const Device& device, const Problem& problem, int realBytes, 
           "needs a power of two");
   require(method != Method::Prebuilt || hasPrebuilt,
           fmt::format("does only the transform fft, of a power of two up to {}", longestPrebuilt));
-  require(
-      method != Method::PlainSum
-          || 1.0 * problem.length * problem.length * static_cast<double>(problem.batch) <= 16 * plainSumBudget(device),
-      "would take too long at this size");
+  require(method != Method::PlainSum || isPlainSumBearable(device, problem.length, problem.batch),
+          "would take too long at this size");
 
   if (method == Method::PlainSum || method == Method::ProductAlone) {
     steps = {elementwiseStep(method == Method::PlainSum ? kPlainSum : kMultiply, problem.points(), problem.points())};

@@ -43,5 +43,7 @@ struct Approach {
 
 /// The multiplications that the plain sum can do in about a tenth of a second.
 double plainSumBudget(const Device& device);
+/// Whether it can do a step in a second or two.
+bool isPlainSumBearable(const Device& device, int length, std::int64_t batch);
 
 }  // namespace isobar::engine::fft

@@ -44,6 +44,11 @@ std::vector<Real> madeSignals(const Problem& problem) {
   return spectra;
 }
 
+template <class Real>
+long double powerOf(const std::vector<Real>& values) {
+  return std::transform_reduce(values.begin(), values.end(), 0.0L, std::plus(), [](long double x) { return x * x; });
+}
+
 /// The spectrum of one signal by its definition, a frequency at a time.
 template <class Real>
 class Definition {
@@ -126,6 +131,9 @@ double SignalBatch<Real>::relativeError(const Response& response) const {
        transform += std::max<std::int64_t>(1, problem_.batch - 1)) {
     const auto from = executor_.download(input() + transform * problem_.inputReals(), problem_.inputReals());
     const auto to = executor_.download(output() + transform * problem_.outputReals(), problem_.outputReals());
+    const long double fromPower = powerOf(from);
+    const long double toPower = powerOf(to);
+    if (!std::isfinite(fromPower)) return NAN;
     long double sampledPower = 0;
     long double gain = 0;
 #pragma omp parallel for reduction(+ : error, sampledPower) reduction(max : gain) if (samples > 64 || samples < frequencies)
@@ -143,15 +151,10 @@ double SignalBatch<Real>::relativeError(const Response& response) const {
     }
     // By Parseval's theorem, the mean of a spectrum's squares is the sum of its signal's. A filter's rounding follows
     // its input as well as its output.
-    const auto powerOf = [](const std::vector<Real>& values) {
-      return std::transform_reduce(values.begin(), values.end(), 0.0L, std::plus(),
-                                   [](long double x) { return x * x; });
-    };
-    if (!std::isfinite(powerOf(from))) return NAN;
     const long double underflow = problem_.points() * std::pow<long double>(std::numeric_limits<Real>::min(), 2);
-    power += std::max({sampledPower, isInverse ? powerOf(from) / frequencies : gain * powerOf(from),
-                       isFilter ? powerOf(to) : 0, underflow});
-    if (!std::isfinite(powerOf(to))) error = INFINITY;
+    power += std::max(
+        {sampledPower, isInverse ? fromPower / frequencies : gain * fromPower, isFilter ? toPower : 0, underflow});
+    if (!std::isfinite(toPower)) error = INFINITY;
   }
   return std::isfinite(error) ? static_cast<double>(std::sqrt(error / power)) : INFINITY;
 }

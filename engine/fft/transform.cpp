@@ -33,7 +33,7 @@ struct Route {
 };
 
 template <class Real>
-std::vector<Complex<Real>> stockhamTwiddles(int length) {
+StepView<Real> prebuiltView(int length, const Keep& keep) {
   const ExactRoots roots(length);
   std::vector<Complex<Real>> twiddles(length);
   for (int span = 1; span < length; span *= mainRadix(length)) {
@@ -46,10 +46,11 @@ std::vector<Complex<Real>> stockhamTwiddles(int length) {
       }
     }
   }
-  return twiddles;
+  const void* kept = keep(twiddles.data(), twiddles.size() * sizeof(Complex<Real>));
+  return {.lines = 1, .twiddles = static_cast<const Complex<Real>*>(kept)};
 }
 
-/// "1234 points (2 × 617 by Rader's algorithm, in radices 7, 8, 11)"
+/// "1234 points as 2 × 617 by Rader's algorithm in radices 7, 8, 11"
 std::string passText(const StepPlan& plan) {
   const std::span radices(plan.inner.radices, plan.inner.count);
   const std::string sides = plan.outer.count > 0 ? fmt::format("{} × {}", plan.outer.length, plan.columns) : "";
@@ -108,11 +109,9 @@ void Transform<Real>::setResponse(const Response& response) {
     return tables_.back().data();
   };
   for (const Step& step : approach_.steps) {
-    StepView<Real>& view = views_.emplace_back(viewOf<Real>(step, approach_.target, response, keep));
-    view.lines *= problem_.batch;
-    if (approach_.isPrebuilt)
-      view.twiddles = tables_.emplace_back(executor_.upload(stockhamTwiddles<Real>(problem_.length)))
-                          .template data<Complex<Real>>();
+    views_.push_back(approach_.isPrebuilt ? prebuiltView<Real>(problem_.length, keep)
+                                          : viewOf<Real>(step, approach_.target, response, keep));
+    views_.back().lines *= problem_.batch;
   }
 }
 

@@ -151,6 +151,8 @@ TEST_F(OwnKernel, NpyFilesGiveTheSameNumbersHoweverTheyWereSaved) {
   EXPECT_THAT([&] { reading("'descr': '<f4'", "short"); }, throwsSaying<InputError>("is cut off"));
   EXPECT_THAT([&] { reading("'descr': '|u1'", "123456", 7); },
               throwsSaying<InputError>("has 6 elements where 7 are needed"));
+  EXPECT_THAT([&] { reading("'descr': '<c8'", std::string(48, '\0')); },
+              throwsSaying<InputError>("holds complex numbers"));
   EXPECT_THAT([&] { reading("'descr': '<U4'", ""); }, throwsSaying<InputError>("plain integers"));
 }
 
