@@ -92,7 +92,7 @@ class CudaExecutor final : public Executor {
     LaunchPlan planned = kernel.spec.plan(shape);
     if (!planned.refusal.empty()) return planned;
     const std::size_t shared = planned.sharedBytes + kernel.staticSharedBytes;
-    if (kernel.function && shape.threads() > kernel.maxThreads) {
+    if (kernel.function && !kernel.spec.fitsAnyBlock && shape.threads() > kernel.maxThreads) {
       planned.refusal = fmt::format("at {} registers a thread, a block holds at most {} threads", kernel.registers,
                                     kernel.maxThreads);
     } else if (shared > limits_.sharedMemPerBlockOptin) {

@@ -29,7 +29,7 @@ void addUsualAxes(KernelSpec& spec, bool isGpu) {
   if (!isGpu) return;
   if (spec.usesY)
     add(1, "y", std::to_string(usual.y), {usual.y, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256});
-  if (!spec.precompile) add(spec.axes.size(), kCarveout, "auto", {0, 50, 100});
+  if (!spec.takesArgumentList) add(spec.axes.size(), kCarveout, "auto", {0, 50, 100});
 }
 
 /// Why the kernel has no such knobs, or nothing.

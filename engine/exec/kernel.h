@@ -62,6 +62,7 @@ struct KernelSpec {
   std::function<const void*(const BlockShape&, BlockStamp* stamps)> stampingCode;
   /// Set if `code` runs a compiler: compiles for many shapes at once, on every core.
   std::function<void(std::span<const BlockShape>)> precompile;
+  bool fitsAnyBlock = false;       ///< Its code is built for each block, so one build's registers limit no other.
   bool takesArgumentList = false;  ///< Its launch argument is an array of pointers, one to each parameter.
   std::size_t argumentBytes = 0;   ///< Needed for Executor::launchTogether.
   bool usesY = false;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <random>
 
@@ -15,6 +16,13 @@ namespace isobar::engine::fft {
 namespace {
 
 constexpr int kLongestDrawn = 16384;
+
+/// VkFFT's time at each length over that of a device copy, as recorded in place on an H200 with 0.5 to 1 GiB a batch.
+constexpr auto kVkFftCopies = std::to_array<std::pair<int, double>>(
+    {{61, 1.32},    {127, 1.85},   {131, 1.63},   {256, 1.03},    {257, 3.04},   {509, 3.38},   {720, 1.03},
+     {1001, 1.11},  {1009, 3.58},  {1234, 2.34},  {2039, 3.42},   {2431, 1.26},  {2562, 2.19},  {2880, 1.07},
+     {4093, 6.23},  {4096, 1.03},  {8191, 4.01},  {10000, 2.26},  {10242, 8.34}, {15360, 1.88}, {16384, 1.35},
+     {32768, 2.71}, {65536, 2.69}, {65537, 9.77}, {1 << 20, 2.86}});
 
 struct Race {
   std::string name;
@@ -37,7 +45,10 @@ class Bench {
   std::vector<BenchResult> run(unsigned seed) && {
     for (const int length : {16, 60, 64, 256, 360, 1000, 1024, 2880, 4096, 8192, 10000, 16384, 32768, 65536, 1 << 20})
       add({length});
-    if (isGpu_) add({1 << 24});
+    if (isGpu_) {
+      for (const int length : {2, 4, 8, 32, 128, 512, 2048, 1 << 24}) add({length});
+      addVkFft();
+    }
     for (const int length : {256, 1024, 8192}) add({.length = length, .operation = Operation::Filter});
     for (const int side : {32, 64, 128}) add({side, side});
     for (const int length : {360, 1440}) add({.length = length, .isReal = true});
@@ -91,6 +102,18 @@ class Bench {
     const Race result = race<float>(problem);
     addRace(result);
     if (isGpu_) addTime(result.name, result.ours, result.copy.seconds, "a device copy");
+  }
+
+  void addVkFft() {
+    double ours = 0;
+    double theirs = 0;
+    for (const auto& [length, copies] : kVkFftCopies) {
+      const Race result = race<float>({length});
+      ours += std::log(result.ours.seconds / result.copy.seconds) / kVkFftCopies.size();
+      theirs += std::log(copies) / kVkFftCopies.size();
+    }
+    results_.push_back({fmt::format("{} set lengths, fp32: geometric mean", kVkFftCopies.size()), "copies' times",
+                        false, std::exp(ours), 0, std::exp(theirs), "VkFFT 1.3.4, as recorded on an H200"});
   }
 
   /// FFTW takes seconds to plan each length, so a CPU draws fewer.

@@ -11,10 +11,10 @@ template <class T>
 struct alignas(2 * sizeof(T)) Complex {
   T re, im;
 
-  ISOBAR_HD Complex operator+(const Complex& b) const { return {re + b.re, im + b.im}; }
-  ISOBAR_HD Complex operator-(const Complex& b) const { return {re - b.re, im - b.im}; }
+  ISOBAR_HD Complex operator+(Complex b) const { return {re + b.re, im + b.im}; }
+  ISOBAR_HD Complex operator-(Complex b) const { return {re - b.re, im - b.im}; }
   template <class U>
-  ISOBAR_HD Complex operator*(const Complex<U>& b) const {
+  ISOBAR_HD Complex operator*(Complex<U> b) const {
     return {re * b.re - im * b.im, re * b.im + im * b.re};
   }
   template <class Real>
@@ -66,11 +66,10 @@ ISOBAR_HD Complex<Real> computedRoot(int k, int period) {
 
 /// z times exp(-2 pi i turn / N), for a turn that is known once the caller's loop is unrolled.
 template <class Real, int N, class T>
-ISOBAR_HD Complex<T> rotated(const Complex<T>& z, int turn) {
-  constexpr UnitCircle<N> kCircle;
+ISOBAR_HD Complex<T> rotated(Complex<T> z, int turn, const UnitCircle<N>& circle) {
   if (turn == 0) return z;
   if (4 * turn == N) return {z.im, Real(-1) * z.re};
-  return z * Complex<Real>{static_cast<Real>(kCircle.re[turn]), static_cast<Real>(kCircle.im[turn])};
+  return z * Complex<Real>{static_cast<Real>(circle.re[turn]), static_cast<Real>(circle.im[turn])};
 }
 
 /// For an odd prime. Results k and Radix - k share their products, which halves the work of the plain sum.
@@ -116,9 +115,17 @@ ISOBAR_HD void smallDft(Complex<T> (&values)[Radix]) {
     const Complex<T> sum = values[0] + values[1];
     values[1] = values[0] - values[1];
     values[0] = sum;
+  } else if constexpr (Radix == 4) {  // Most butterflies are made of these, and compile sooner for having it spelt out.
+    const Complex<T> even[] = {values[0] + values[2], values[0] - values[2]};
+    const Complex<T> odd[] = {values[1] + values[3], values[1] - values[3]};
+    values[0] = even[0] + odd[0];
+    values[1] = {even[1].re + odd[1].im, even[1].im - odd[1].re};
+    values[2] = even[0] - odd[0];
+    values[3] = {even[1].re - odd[1].im, even[1].im + odd[1].re};
   } else if constexpr (Radix > 2 && kParts == Radix) {
     primeDft<Real>(values);
   } else if constexpr (Radix > 2) {
+    constexpr UnitCircle<Radix> kCircle;
     constexpr int kEach = Radix / kParts;
     constexpr bool kAreCoprime = kEach % kParts != 0;
     Complex<T> parts[kParts][kEach];
@@ -131,7 +138,7 @@ ISOBAR_HD void smallDft(Complex<T> (&values)[Radix]) {
     ISOBAR_UNROLL for (int k = 0; k < kEach; ++k) {
       Complex<T> across[kParts];
       ISOBAR_UNROLL for (int part = 0; part < kParts; ++part) {
-        across[part] = rotated<Real, Radix>(parts[part][k], kAreCoprime ? 0 : part * k);
+        across[part] = kAreCoprime ? parts[part][k] : rotated<Real>(parts[part][k], part * k, kCircle);
       }
       smallDft<Real>(across);
       ISOBAR_UNROLL for (int m = 0; m < kParts; ++m) {
@@ -147,13 +154,27 @@ ISOBAR_HD void twiddle(Complex<T> (&values)[Radix], const FactorOf& factorOf) {
   ISOBAR_UNROLL for (int r = 1; r < Radix; ++r) values[r] = values[r] * factorOf(r);
 }
 
+/// Calls use(r, w^r) for r from 1 to Last, where powerOf(r) gives w^r and is asked only for powers of two. With a base,
+/// each is multiplied by that, and r starts at 0.
+template <int Last, class T, class PowerOf, class Use>
+ISOBAR_HD void forEachPower(const Complex<T>* base, const PowerOf& powerOf, const Use& use) {
+  Complex<T> doublings[Last + 1];
+  Complex<T> powers[Last + 1];
+  if (base) use(0, powers[0] = *base);
+  ISOBAR_UNROLL for (int r = 1; r <= Last; ++r) {
+    const int lowest = r & -r;
+    if (r == lowest) doublings[r] = powerOf(r);
+    use(r, powers[r] = r == lowest && !base ? doublings[r] : powers[r - lowest] * doublings[lowest]);
+  }
+}
+
 /// The middle of a convolution: the last forward stage, the product with a response, and the first stage back. The
 /// values are swapped from here on. Rader's algorithm keeps one element aside, which meets the others at frequency 0.
-template <class Real, int Radix, class T>
-ISOBAR_HD void convolve(Complex<T> (&values)[Radix], const Complex<Real>* response, int stride, Complex<T>* aside) {
+template <class Real, int Radix, class T, class ResponseOf>
+ISOBAR_HD void convolve(Complex<T> (&values)[Radix], const ResponseOf& responseOf, Complex<T>* aside) {
   smallDft<Real>(values);
   const Complex<T> sum = values[0];
-  ISOBAR_UNROLL for (int r = 0; r < Radix; ++r) values[r] = (values[r] * response[r * stride]).swapped();
+  ISOBAR_UNROLL for (int r = 0; r < Radix; ++r) values[r] = (values[r] * responseOf(r)).swapped();
   if (aside) {
     values[0] = values[0] + aside->swapped();
     *aside = (*aside + sum).swapped();

@@ -43,6 +43,7 @@ class LanePass {
     int unit;
     int copies;
     int copyStep;
+    int twiddleCopies = 1;  ///< Or as many as the copies, if each has its own.
   };
 
   void load(long long firstLine, int count) const {
@@ -92,25 +93,27 @@ class LanePass {
   }
 
   void scatter() {
-    for (int row = 0; row < plan_.outer.length; ++row) {
+    for (int row = 0, n = 0; row < plan_.outer.length; ++row) {
+      for (int column = 0; column < plan_.columns; ++column, ++n) {
+        Value z{line_[n].re, line_[n].im};
+        if (view_.chirp) z = z * view_.chirp[column];
+        Value& to = spare_[view_.placesIn[n]];
+        to.re = z.re, to.im = z.im;
+      }
       for (int column = plan_.columns; column < pitch_; ++column) spare_[row * pitch_ + column] = {};
-    }
-    for (int n = 0; n < plan_.length; ++n) {
-      Value z{line_[n].re, line_[n].im};
-      if (view_.chirpIn) z = z * view_.chirpIn[n];
-      Value& to = spare_[view_.placesIn[n]];
-      to.re = z.re, to.im = z.im;
     }
     std::swap(line_, spare_);
   }
 
   void dechirp(const int* places) {
-    for (int k = 0; k < plan_.length; ++k) spare_[k] = line_[places[k]].swapped() * view_.chirpOut[k];
+    for (int column = 0, k = 0; column < plan_.columns; ++column) {
+      for (int row = 0; row < plan_.outer.length; ++row, ++k) spare_[k] = line_[places[k]].swapped() * view_.chirp[column];
+    }
     std::swap(line_, spare_);
   }
 
   void transform() const {
-    forward({plan_.outer, view_.outerTwiddles, pitch_, plan_.columns, 1}, false);
+    forward({plan_.outer, view_.outerTwiddles, pitch_, plan_.columns, 1, plan_.outerTwiddleColumns()}, false);
     const Sweep inner{plan_.inner, view_.twiddles, 1, plan_.outer.length, pitch_};
     forward(inner, plan_.core != kNoCore);
     for (int stage = plan_.inner.count - 2; plan_.core != kNoCore && stage >= 0; --stage)
@@ -120,6 +123,7 @@ class LanePass {
   void forward(const Sweep& sweep, bool convolves) const {
     const int last = sweep.chain.count - 1;
     for (int stage = 0; stage < last; ++stage) runStage<Way::Forward>(sweep, stage);
+    if (last >= 0 && sweep.twiddleCopies > 1) return runStage<Way::Forward>(sweep, last);
     if (last >= 0) convolves ? runStage<Way::Convolving>(sweep, last) : runStage<Way::Last>(sweep, last);
   }
 
@@ -134,19 +138,21 @@ class LanePass {
     const int span = Which == Way::Last || Which == Way::Convolving ? 1 : wideSpan;
     const int blocks = sweep.chain.length / Radix / span;
     const std::ptrdiff_t leg = span * sweep.unit;
-    const Complex<Real>* twiddles =
-        span > 1 ? sweep.twiddles + twiddleIndex(sweep.chain.length, Radix, span, 1) : nullptr;
+    const int copies = sweep.twiddleCopies;
+    const Complex<Real>* twiddles = Which == Way::Last || Which == Way::Convolving ? nullptr :
+        sweep.twiddles + twiddleIndex(sweep.chain.length, Radix, span, 1) * copies;
     for (int copy = 0; copy < sweep.copies; ++copy) {
       Value* row = line_ + copy * sweep.copyStep;
+      const int ownCopy = copies > 1 ? copy : 0;
       for (int block = 0; block < blocks; ++block) {
         Value* own = row + block * Radix * leg;
         for (int offset = 0; offset < span; ++offset, own += sweep.unit) {
-          const auto factorOf = [&](int r) { return twiddles[std::ptrdiff_t{r - 1} * span + offset]; };
+          const auto factorOf = [&](int r) { return twiddles[(std::ptrdiff_t{r - 1} * span + offset) * copies + ownCopy]; };
           Value values[Radix];
           ISOBAR_UNROLL for (int r = 0; r < Radix; ++r) values[r] = own[r * leg];
           if constexpr (Which == Way::Back) twiddle(values, factorOf);
           if constexpr (Which == Way::Convolving) {
-            convolve(values, view_.response + block, blocks,
+            convolve<Real>(values, [&](int r) { return view_.response[block + r * blocks]; },
                      plan_.core == kRader && block == 0 ? row + sweep.chain.length : nullptr);
           } else {
             smallDft<Real>(values);

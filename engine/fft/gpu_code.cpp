@@ -5,10 +5,14 @@
 
 #include <array>
 #include <bit>
+#include <map>
+#include <mutex>
+#include <set>
 
 #include "engine/core/error.h"
 #include "engine/core/output_file.h"
 #include "engine/core/user_files.h"
+#include "engine/fft/block_plan.h"
 
 namespace isobar::engine::fft {
 namespace {
@@ -21,9 +25,9 @@ const std::vector<NvrtcFile>& kernelFiles() {
   return kFiles;
 }
 
-// A file of the cache is a fingerprint of the rest, a line for each symbol, and the cubin.
+// A file of the cache is a fingerprint of the rest, a line for the symbol, and the cubin.
 
-std::optional<PlanCode> readCached(const std::filesystem::path& path, std::size_t symbols) {
+std::optional<PlanCode> readCached(const std::filesystem::path& path) {
   if (std::error_code ignored; !exists(path, ignored)) return std::nullopt;
   const std::string bytes = readFile(path);
   std::string_view rest = bytes;
@@ -33,14 +37,13 @@ std::optional<PlanCode> readCached(const std::filesystem::path& path, std::size_
     return std::string(first);
   };
   if (const std::string expected = line(); expected != fingerprint(rest)) return std::nullopt;
-  PlanCode code;
-  while (code.symbols.size() < symbols) code.symbols.push_back(line());
+  PlanCode code{.symbol = line()};
   code.cubin = rest;
   return code;
 }
 
 void writeCached(const std::filesystem::path& path, const PlanCode& code) {
-  const std::string rest = fmt::format("{}\n", fmt::join(code.symbols, "\n")) + code.cubin;
+  const std::string rest = code.symbol + "\n" + code.cubin;
   try {
     writeFile(path, fingerprint(rest) + "\n" + rest, Overwrite::Allow);
   } catch (const std::runtime_error&) {
@@ -48,72 +51,115 @@ void writeCached(const std::filesystem::path& path, const PlanCode& code) {
   }
 }
 
-/// The kernels of one plan on the GPU, each build loaded when it is first wanted.
-class LoadedPlans {
+/// One step's kernel, built for each block size when that is first wanted.
+class StepCode {
  public:
-  LoadedPlans(std::vector<StepPlan> plans, int realBytes, int architecture)
-      : plans_(std::move(plans)), realBytes_(realBytes), architecture_(architecture) {}
+  StepCode(const StepPlan& plan, const Target& target, int ordinal) : plan_(plan), target_(target), ordinal_(ordinal) {}
 
-  const void* kernel(std::size_t index, BlockStamp* stamps) {
-    Build& build = builds_[stamps ? 1 : 0];
-    if (build.code.cubin.empty()) {
-      build.code = compilePlans(plans_, realBytes_, architecture_, stamps != nullptr);
-      build.library = GpuLibrary(build.code.cubin);
-    }
-    if (stamps) build.library.point("fftBlockStamps", stamps);
-    return build.library.kernel(build.code.symbols[index]);
+  /// Only a pass is built for its block size.
+  StepPlan planFor(int threads) const { return plan_.kind == kPass ? withThreads(plan_, threads, target_) : plan_; }
+
+  void compile(int threads, bool stamps = false) {
+    const StepPlan plan = planFor(threads);
+    Build& build = buildOf(plan, stamps);
+    if (build.code.cubin.empty()) build.code = compilePlan(plan, target_, ordinal_, stamps);
+  }
+
+  const void* kernel(int threads, BlockStamp* stamps) {
+    compile(threads, stamps != nullptr);
+    Build& build = buildOf(planFor(threads), stamps != nullptr);
+    if (!build.library) build.library.emplace(build.code.cubin);
+    if (stamps) build.library->point("fftBlockStamps", stamps);
+    return build.library->kernel(build.code.symbol);
   }
 
  private:
   struct Build {
     PlanCode code;
-    GpuLibrary library;
+    std::optional<GpuLibrary> library;
   };
 
-  std::vector<StepPlan> plans_;
-  int realBytes_;
-  int architecture_;
-  std::array<Build, 2> builds_;
+  Build& buildOf(const StepPlan& plan, bool stamps) {
+    const std::scoped_lock lock(mutex_);
+    return builds_[{plan.block.threads, stamps}];
+  }
+
+  StepPlan plan_;
+  Target target_;
+  int ordinal_;
+  std::mutex mutex_;
+  std::map<std::pair<int, bool>, Build> builds_;
 };
+
+/// A failure is left for whoever next asks for that kernel to report.
+void compileOnEveryCore(const std::vector<std::pair<StepCode*, int>>& jobs) {
+#pragma omp parallel for schedule(dynamic) if (jobs.size() > 1)
+  for (const auto& job : jobs) {
+    try {
+      job.first->compile(job.second);
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+  }
+}
 
 }  // namespace
 
-PlanCode compilePlans(const std::vector<StepPlan>& plans, int realBytes, int architecture, bool stamps) {
-  std::vector<std::string> kernels;
-  for (const StepPlan& plan : plans) {
-    const auto numbers = std::bit_cast<std::array<int, sizeof plan / sizeof(int)>>(plan);
-    kernels.push_back(
-        fmt::format("isobar::engine::fft::planned<{}, {}, {}, {}, {}>", realBytes == 4 ? "float" : "double", stamps,
-                    plan.kind == kPass ? kMostPassThreads : 1024, kernels.size(), fmt::join(numbers, ", ")));
-  }
-  const std::vector<std::string> options{fmt::format("--gpu-architecture=sm_{}", architecture), "--std=c++20",
-                                         "--device-as-default-execution-space", "--ptxas-options=-v"};
-  std::string key = fmt::format("{} {} {}", CUDA_VERSION, fmt::join(options, " "), fmt::join(kernels, " "));
+PlanCode compilePlan(const StepPlan& plan, const Target& target, int ordinal, bool stamps) {
+  const auto numbers = std::bit_cast<std::array<int, sizeof plan / sizeof(int)>>(plan);
+  const std::string kernel =
+      fmt::format("isobar::engine::fft::planned<{}, {}, {}, {}>", target.realBytes == 4 ? "float" : "double", stamps,
+                  ordinal, fmt::join(numbers, ", "));
+  // One spilled register costs more than a fifth of many blocks.
+  const int blocks = residentBlocks(plan, target);
+  std::string bounds = "-DISOBAR_FFT_BOUNDS=";
+  if (plan.kind == kPass)
+    bounds += fmt::format("__launch_bounds__({}, {})", plan.block.threads, blocks > 3 ? blocks * 4 / 5 : blocks);
+  if (plan.block.cluster > 1) bounds += fmt::format(" __cluster_dims__({})", plan.block.cluster);
+  const std::vector<std::string> options{fmt::format("--gpu-architecture=sm_{}", target.architecture),
+                                         "--std=c++20",
+                                         "--minimal",
+                                         "--device-as-default-execution-space",
+                                         "--ptxas-options=-v",
+                                         bounds};
+  std::string key = fmt::format("{} {} {}", CUDA_VERSION, fmt::join(options, " "), kernel);
   for (const NvrtcFile& file : kernelFiles()) key += file.text;
   const std::filesystem::path cached = shelfFile(Shelf::Cache, "fft", key);
-  if (std::optional<PlanCode> code = readCached(cached, plans.size())) return std::move(*code);
+  if (std::optional<PlanCode> code = readCached(cached)) return std::move(*code);
 
-  NvrtcResult result = compileByNvrtc(kernelFiles(), kernels, options);
+  NvrtcResult result = compileByNvrtc(kernelFiles(), {kernel}, options);
   if (!result.succeeded)
     throw RunError(
         fmt::format("The transform's kernels do not compile: {}.", result.log.substr(0, result.log.find('\n'))));
-  PlanCode code{std::move(result.cubin), std::move(result.symbols), std::move(result.log)};
+  PlanCode code{std::move(result.cubin), std::move(result.symbols.front()), std::move(result.log)};
   writeCached(cached, code);
   return code;
 }
 
-void describePlannedKernels(const std::vector<StepPlan>& plans, int realBytes, int architecture,
-                            std::span<KernelSpec> specs) {
-  const auto loaded = std::make_shared<LoadedPlans>(plans, realBytes, architecture);
-  for (std::size_t index = 0; index < plans.size(); ++index) {
+void describePlannedKernels(const std::vector<StepPlan>& plans, const Target& target, std::span<KernelSpec> specs) {
+  std::vector<std::pair<StepCode*, int>> usual;
+  for (int index = 0; index < std::ssize(plans); ++index) {
     KernelSpec& spec = specs[index];
-    const StepPlan& plan = plans[index];
-    const std::int64_t lines = plan.kind == kPass ? spec.items : spec.items / plan.itemsInLine();
-    spec.code = [=](const BlockShape&) { return loaded->kernel(index, nullptr); };
-    spec.stampingCode = [=](const BlockShape&, BlockStamp* stamps) { return loaded->kernel(index, stamps); };
-    spec.defaultShape = usualBlock(plan);
-    spec.plan = [=](const BlockShape& shape) { return launchOf(plan, lines, realBytes, shape.x); };
+    const bool isPass = plans[index].kind == kPass;
+    const auto code = std::make_shared<StepCode>(plans[index], target, index);
+    spec.code = [=](const BlockShape& shape) { return code->kernel(shape.x, nullptr); };
+    spec.stampingCode = [=](const BlockShape& shape, BlockStamp* stamps) { return code->kernel(shape.x, stamps); };
+    spec.defaultShape = {isPass ? plans[index].block.threads : 256, 1};
+    spec.plan = [=, items = spec.items](const BlockShape& shape) -> LaunchPlan {
+      if (!isPass) return {(items + shape.x - 1) / shape.x};
+      const StepPlan plan = code->planFor(shape.x);
+      return {blocksFor(plan, items), std::size_t{2} * target.realBytes * plan.block.lines * plan.room};
+    };
+    usual.emplace_back(code.get(), spec.defaultShape.x);
+    if (!isPass) continue;
+    spec.fitsAnyBlock = true;
+    spec.precompile = [=](std::span<const BlockShape> shapes) {
+      std::set<std::pair<StepCode*, int>> jobs;
+      for (const BlockShape& shape : shapes) jobs.emplace(code.get(), shape.x);
+      compileOnEveryCore({jobs.begin(), jobs.end()});
+    };
   }
+  compileOnEveryCore(usual);
 }
 
 }  // namespace isobar::engine::fft

@@ -10,19 +10,15 @@ namespace isobar::engine::fft {
 
 struct PlanCode {
   std::string cubin;
-  std::vector<std::string> symbols;  ///< One for each plan.
-  std::string log;                   ///< The assembler's figures; empty if the code came from the cache.
+  std::string symbol;
+  std::string log;  ///< The assembler's figures; empty if the code came from the cache.
 };
 
-/// Compiles for an architecture such as 90, unless the user's cache has the code. It needs no GPU. Throws RunError.
-PlanCode compilePlans(const std::vector<StepPlan>& plans, int realBytes, int architecture, bool stamps);
-
-BlockShape usualBlock(const StepPlan& plan);
-LaunchPlan launchOf(const StepPlan& plan, std::int64_t lines, int realBytes, int threads);
+/// Compiles a step's kernel, unless the user's cache has it. It needs no GPU. Throws RunError.
+PlanCode compilePlan(const StepPlan& plan, const Target& target, int ordinal, bool stamps);
 
 /// Gives each kernel its code, its usual shape and its launch plan. The items of a pass must be its lines.
-void describePlannedKernels(const std::vector<StepPlan>& plans, int realBytes, int architecture,
-                            std::span<KernelSpec> specs);
+void describePlannedKernels(const std::vector<StepPlan>& plans, const Target& target, std::span<KernelSpec> specs);
 
 /// The same for the kernel that is built ahead of time, whose items are transforms.
 template <class Real>

@@ -2,38 +2,79 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <unordered_map>
 
 namespace isobar::engine::fft {
 namespace {
 
 /// In trips through the chip's own memory. A prime's arithmetic grows with it, and a CPU has few registers.
 double stageCost(int radix, const Target& target) {
-  const bool isPrime = splitOf(radix) == radix;
-  return 1 + radix / (isPrime ? 12.0 : 64.0) + (!target.isGpu && radix > 10 ? 0.3 : 0);
+  const double unevenness = 1e-5 * radix * radix;  // Decides between equal costs.
+  if (target.isGpu) return 1 + 1.0 * butterflyOperations(radix) / radix / kOperationsInATrip + unevenness;
+  return 1 + radix / (splitOf(radix) == radix ? 12.0 : 64.0) + (radix > 10 ? 0.3 : 0) + unevenness;
 }
 
-struct CostedChain {
-  Chain chain;
-  double cost = 0;
-};
-
-/// The largest radix comes last, where there are no twiddles. The cost is infinite if the length is not smooth.
-CostedChain cheapestChain(int length, const Target& target, int largest = 1 << 30) {
-  if (length == 1) return {};
-  CostedChain best{.cost = INFINITY};
-  for (const int radix : target.radices) {
-    if (radix > largest || length % radix != 0) continue;
-    CostedChain tried = cheapestChain(length / radix, target, radix);
-    tried.cost += stageCost(radix, target) + 1e-5 * radix * radix;  // Of equal costs, the most even.
-    if (tried.cost >= best.cost || tried.chain.count == kMostStages) continue;
-    for (int stage = 0; stage < tried.chain.count; ++stage) tried.chain.spans[stage] *= radix;
-    tried.chain.spans[tried.chain.count] = 1;
-    tried.chain.radices[tried.chain.count++] = radix;
-    tried.chain.length = length;
-    best = tried;
+/// Larger primes are too dear for a length that is free to choose.
+bool hasOnlySmallPrimes(int length) {
+  for (const int prime : {2, 3, 5, 7, 11, 13}) {
+    while (length % prime == 0) length /= prime;
   }
-  return best;
+  return length == 1;
 }
+
+/// Remembers the best first radix of each length, since the lengths that a convolution tries share most of their
+/// factors.
+class ChainFinder {
+ public:
+  explicit ChainFinder(const Target& target) : target_(target) {
+    for (const int radix : target.radices) stageCosts_.push_back(stageCost(radix, target));
+  }
+
+  /// Infinite if the length is not smooth.
+  double costOf(int length) { return length == 1 ? 0 : bestFor(length).first; }
+
+  /// A CPU's largest radix comes last, where there are no twiddles. A GPU's first is its number of heads, which should
+  /// fill the banks.
+  Chain chainOf(int length, int first = 1) {
+    Chain chain{length, first > 1 ? 1 : 0, {first > 1 ? first : 0}};
+    for (int rest = length / first; rest > 1; rest /= chain.radices[chain.count++])
+      chain.radices[chain.count] = bestFor(rest).second;
+    const std::span radices(chain.radices, chain.count);
+    std::ranges::sort(radices.subspan(first > 1 ? 1 : 0), {}, [&](int radix) {
+      return !target_.isGpu ? radix : -radix - (radix % target_.lanes == 0 ? 100 : 0);
+    });
+    for (int stage = 0, span = length; stage < chain.count; ++stage) chain.spans[stage] = span /= radices[stage];
+    return chain;
+  }
+
+  /// A cluster's blocks take equal shares of the first stage's butterflies, and of its results. The more of those each
+  /// has, the longer the runs that it writes. 0 if no radix will do.
+  int firstRadixIn(int cluster, int length) {
+    std::pair<double, int> best{INFINITY, 0};
+    for (const int radix : target_.radices) {
+      if (radix % cluster != 0 || length % (radix * cluster) != 0) continue;
+      const double shortness = std::max(1.0, 1.0 * target_.lanes * cluster / radix);
+      best = std::min(best, {stageCost(radix, target_) + costOf(length / radix) + 0.3 * shortness, radix});
+    }
+    return best.second;
+  }
+
+ private:
+  std::pair<double, int> bestFor(int length) {
+    if (const auto known = best_.find(length); known != best_.end()) return known->second;
+    std::pair<double, int> best{INFINITY, length};
+    for (std::size_t index = 0; index < stageCosts_.size(); ++index) {
+      const int radix = target_.radices[index];
+      if (length % radix == 0) best = std::min(best, {stageCosts_[index] + costOf(length / radix), radix});
+    }
+    return best_[length] = best;
+  }
+
+  const Target& target_;
+  std::vector<double> stageCosts_;
+  std::unordered_map<int, std::pair<double, int>> best_;
+};
 
 StepPlan passOf(const Chain& outer, int columns, const Target& target) {
   const int length = outer.length * columns;
@@ -45,22 +86,19 @@ StepPlan passOf(const Chain& outer, int columns, const Target& target) {
           .outer = outer};
 }
 
-/// A pitch that is a multiple of 8 gets one more element. Radix 2 reads 16 neighbours in its last stages, and keeps
-/// them together.
-StepPlan withInner(StepPlan plan, Core core, const Chain& inner, const Target& target) {
+/// In the fewest blocks that hold it; none if it does not fit.
+std::optional<StepPlan> withInner(StepPlan plan, Core core, int points, ChainFinder& chains, const Target& target) {
   plan.core = core;
-  plan.inner = inner;
-  const int crowded = target.radices.back() == 2 ? 16 : 8;
-  for (int stage = inner.count - 1, pitch = 1, pads = 0;
-       target.isPadded && stage > 0 && pads < std::ssize(plan.padEvery); --stage) {
-    pitch *= inner.radices[stage];
-    if (pitch % crowded != 0) continue;
-    plan.padEvery[pads++] = inner.spans[stage - 1];
-    ++pitch;
+  const int most = plan.outer.count == 0 && core != kRader ? target.largestCluster : 1;
+  for (int& cluster = plan.block.cluster; cluster <= most; cluster *= 2) {
+    plan.rowPitch = points / cluster + (core == kRader ? 1 : 0);
+    plan.room = plan.outer.length * plan.rowPitch;
+    const int first = plan.room > target.room ? 0 : cluster > 1 ? chains.firstRadixIn(cluster, points) : 1;
+    if (first == 0) continue;
+    plan.inner = chains.chainOf(points, first);
+    return plan;
   }
-  plan.rowPitch = plan.placeOf(inner.length) + (core == kRader ? 1 : 0);
-  plan.room = plan.outer.length * plan.rowPitch | (target.isPadded ? 1 : 0);
-  return plan;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -69,13 +107,26 @@ Target Target::cpu(int realBytes, int vectorBytes) {
   return {.radices = CpuRadices::kAll, .lanes = vectorBytes / realBytes, .room = 4400};
 }
 
-Target Target::gpu(int realBytes, std::size_t sharedBytesPerBlock) {
+Target Target::gpu(int realBytes, std::size_t sharedBytesPerBlock, int architecture, int multiprocessors) {
+  constexpr int kHopper = 90;
   const std::span<const int> radices = GpuRadices::kAll;
   return {.isGpu = true,
-          .radices = radices.first(radices.size() - (realBytes == 8 ? 3 : 0)),  // In FP64 the largest would spill.
+          .radices = radices.first(radices.size() - (realBytes == 8 ? 2 : 0)),
           .lanes = 64 / realBytes,
           .room = static_cast<int>(sharedBytesPerBlock / 2 / realBytes),
+          .realBytes = realBytes,
+          .architecture = architecture,
+          .largestCluster = architecture >= kHopper ? 8 : 1,
+          .multiprocessors = architecture >= kHopper ? multiprocessors : 0,
           .isPadded = true};
+}
+
+int butterflyOperations(int radix) {
+  const int parts = splitOf(radix);
+  const int each = radix / parts;
+  if (each == 1) return radix == 2 ? 4 : (radix - 1) * (radix + 4);
+  const int twiddles = each % parts == 0 ? (parts - 1) * (each - 1) - (radix % 4 == 0 ? 1 : 0) : 0;
+  return parts * butterflyOperations(each) + each * butterflyOperations(parts) + 3 * twiddles;
 }
 
 int Target::smoothPart(int length) const {
@@ -96,33 +147,34 @@ std::vector<int> primeFactors(int number) {
 }
 
 std::optional<StepPlan> planLine(int length, const Target& target) {
-  if (length > target.room) return std::nullopt;
+  const int mostPoints = target.room * target.largestCluster;
+  if (length > mostPoints) return std::nullopt;
   const int rough = length / target.smoothPart(length);
   if (rough == 1) return planImage(1, length, target);
 
-  // The two parts are coprime, so they are the sides of an image with no twiddles between them.
-  const StepPlan pass = passOf(cheapestChain(length / rough, target).chain, rough, target);
+  ChainFinder chains(target);
+  const StepPlan pass = passOf(chains.chainOf(length / rough), rough, target);
   std::optional<StepPlan> best;
   double leastCost = INFINITY;
   const auto consider = [&](Core core, int points) {
-    if (target.smoothPart(points) != points) return;
-    const auto [chain, cost] = cheapestChain(points, target);
-    const StepPlan tried = withInner(pass, core, chain, target);
-    if (cost * points >= leastCost || tried.room > target.room) return;
-    leastCost = cost * points;
-    best = tried;
+    const double cost = chains.costOf(points) * points;
+    const std::optional<StepPlan> tried =
+        cost < leastCost ? withInner(pass, core, points, chains, target) : std::nullopt;
+    const double whole = tried ? cost * (tried->block.cluster > 1 ? 1.2 : 1) : INFINITY;
+    if (whole < leastCost) std::tie(leastCost, best) = std::pair(whole, tried);
   };
-  if (primeFactors(rough).size() == 1) consider(kRader, rough - 1);
-  for (int points = 2 * rough; points <= std::min(5 * rough / 2, target.room); points += 2)
-    consider(kBluestein, points);
+  if (primeFactors(rough).size() == 1 && target.smoothPart(rough - 1) == rough - 1) consider(kRader, rough - 1);
+  for (int points = 2 * rough - 1; points <= std::min(5 * rough / 2, mostPoints); ++points) {
+    if (hasOnlySmallPrimes(points)) consider(kBluestein, points);
+  }
   return best;
 }
 
 std::optional<StepPlan> planImage(int rows, int length, const Target& target) {
-  if (rows * length > target.room || target.smoothPart(rows * length) != rows * length) return std::nullopt;
-  const StepPlan plan = withInner(passOf(cheapestChain(rows, target).chain, length, target), kNoCore,
-                                  cheapestChain(length, target).chain, target);
-  return plan.room <= target.room ? std::optional(plan) : std::nullopt;
+  if (rows * length > target.room * target.largestCluster || target.smoothPart(rows * length) != rows * length)
+    return std::nullopt;
+  ChainFinder chains(target);
+  return withInner(passOf(chains.chainOf(rows), length, target), kNoCore, length, chains, target);
 }
 
 }  // namespace isobar::engine::fft

@@ -21,8 +21,12 @@ constexpr std::size_t kReservedSharedBytes = 1024;  // The driver keeps this muc
 
 Target targetOf(const Device& device, int realBytes, Method method) {
   if (device.backend != Backend::Cuda) return Target::cpu(realBytes, cpuVectorBytes());
-  Target target = Target::gpu(realBytes, device.sharedBytesPerUnit - kReservedSharedBytes);
-  if (method == Method::SharedMemory || method == Method::ConflictFree) target.radices = kRadix2;
+  Target target = Target::gpu(realBytes, device.sharedBytesPerUnit - kReservedSharedBytes,
+                              10 * device.computeMajor + device.computeMinor, device.units);
+  if (method == Method::SharedMemory || method == Method::ConflictFree) {
+    target.radices = kRadix2;
+    target.largestCluster = 1;
+  }
   target.isPadded = method != Method::SharedMemory;
   target.computesTwiddles = method < Method::Twiddles;
   return target;
@@ -50,7 +54,7 @@ std::vector<Variant> variants() {
           {"shared-memory", "A block keeps its transform in shared memory through every stage.", kGpu, "", {"trips"}},
           {"conflict-free", "Padding spreads each stage's accesses over the banks.", kGpu, "", {"bank_conflicts"}},
           {"registers",
-           "A thread takes up to 16 values through four stages at once, in its registers.",
+           "A thread takes up to 32 values through five stages at once, in its registers.",
            kGpu,
            "",
            {"stages"}},
@@ -60,7 +64,8 @@ std::vector<Variant> variants() {
            "",
            {"sines", "operations"}},
           {"prebuilt",
-           "For short powers of two, Stockham's order lets a thread keep its values between exchanges.",
+           "For short powers of two, a kernel that needs no compiler: in Stockham's order, a thread keeps its values "
+           "between exchanges.",
            kGpu,
            "",
            {"occupancy"}},

@@ -11,15 +11,62 @@ __constant__ isobar::engine::BlockStamp* fftBlockStamps;
 
 namespace isobar::engine::fft {
 
-template <int... Numbers>
+template <class Real, int... Numbers>
 struct BlockTeam {
   static constexpr StepPlan plan{Numbers...};
 
-  template <class Work>
+  Complex<Real>* shared;
+  unsigned rank = blockIdx.x % plan.block.cluster;
+
+  template <int Together, class Work>
   __device__ __forceinline__ void share(unsigned count, const Work& work) const {
-    for (unsigned i = threadIdx.x; i < count; i += blockDim.x) work(i);
+    constexpr unsigned kThreads = plan.block.threads;
+    // Read afresh, or the compiler keeps a stage's twiddles for its way back, and spills them.
+    unsigned thread;
+    asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+    __builtin_assume(thread < kThreads);
+#pragma unroll Together
+    for (unsigned first = 0; first < count; first += kThreads) {
+      const unsigned i = first + thread;
+      if constexpr (Together > 1) {
+        work(count % kThreads == 0 ? i : min(i, count - 1));
+      } else if (count % kThreads == 0 || i < count) {
+        work(i);
+      }
+    }
   }
+
   __device__ __forceinline__ void wait() const { __syncthreads(); }
+  __device__ __forceinline__ void waitForCluster() const {
+    if constexpr (plan.block.cluster > 1) asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+  }
+  __device__ __forceinline__ Complex<Real>* sharedOf(unsigned other) const {
+    Complex<Real>* mapped = shared;
+    if constexpr (plan.block.cluster > 1) asm("mapa.u64 %0, %1, %2;" : "=l"(mapped) : "l"(shared), "r"(other));
+    return mapped;
+  }
+
+  /// Asks for a later block's lines, which are then in the L2 cache when that block starts.
+  __device__ __forceinline__ void prefetch(const Complex<Real>* input) const {
+    if constexpr (plan.block.prefetchAhead > 0) {
+      constexpr int kAlignment = 16;
+      constexpr unsigned kBytes = plan.block.lines * plan.fromLength * sizeof *input;
+      const unsigned long long later = blockIdx.x + plan.block.prefetchAhead;
+      if (threadIdx.x > 0 || later + 1 >= gridDim.x) return;
+      const unsigned long long first = reinterpret_cast<unsigned long long>(input) + later * kBytes;
+      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first & -kAlignment), "n"(kBytes & -kAlignment));
+    }
+  }
+
+  __device__ __forceinline__ static int lookUp(const int* at) { return __ldg(at); }
+  __device__ __forceinline__ static Complex<float> lookUp(const Complex<float>* at) {
+    const float2 z = __ldg(reinterpret_cast<const float2*>(at));
+    return {z.x, z.y};
+  }
+  __device__ __forceinline__ static Complex<double> lookUp(const Complex<double>* at) {
+    const double2 z = __ldg(reinterpret_cast<const double2*>(at));
+    return {z.x, z.y};
+  }
 
   template <class Visit>
   __device__ __forceinline__ void outer(const Visit& visit) const {
@@ -34,7 +81,6 @@ struct BlockTeam {
     if constexpr (plan.core != kNoCore) along<false, true>(visit);
   }
 
- private:
   template <bool IsOuter, bool IsBack, int Done = 0, class Visit>
   __device__ __forceinline__ void along(const Visit& visit) const {
     constexpr Chain kChain = IsOuter ? plan.outer : plan.inner;
@@ -47,16 +93,15 @@ struct BlockTeam {
 };
 
 /// `Ordinal` gives each step of a plan a symbol of its own, by which a trace knows it.
-template <class Real, bool Stamps, int MostThreads, int Ordinal, int... Numbers>
-__global__ void __launch_bounds__(MostThreads) planned(const __grid_constant__ StepView<Real> view) {
+template <class Real, bool Stamps, int Ordinal, int... Numbers>
+__global__ void ISOBAR_FFT_BOUNDS planned(const __grid_constant__ StepView<Real> view) {
   const BlockStamper<Stamps> stamper(fftBlockStamps);
   constexpr StepPlan kPlan{Numbers...};
   if constexpr (kPlan.kind == kPass) {
     extern __shared__ __align__(16) unsigned char shared[];
-    BlockTeam<Numbers...> team;
-    const int lines = kPlan.linesInBlock(blockDim.x);
-    const long long firstLine = static_cast<long long>(blockIdx.x) * lines;
-    BlockPass<Real, decltype(team)>{view, team, reinterpret_cast<Complex<Real>*>(shared), firstLine, lines}.run();
+    BlockTeam<Real, Numbers...> team{reinterpret_cast<Complex<Real>*>(shared)};
+    const long long firstLine = static_cast<long long>(blockIdx.x / kPlan.block.cluster) * kPlan.block.lines;
+    BlockPass<Real, decltype(team)>{view, team, team.shared, firstLine}.run();
   } else {
     const unsigned long long item = static_cast<unsigned long long>(blockIdx.x) * blockDim.x + threadIdx.x;
     const long long line = item / kPlan.itemsInLine();

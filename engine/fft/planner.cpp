@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "engine/fft/block_plan.h"
+
 namespace isobar::engine::fft {
 namespace {
 
@@ -19,17 +21,6 @@ struct Axis {
   std::int64_t lines = 1;
   bool isInverse = false;
 };
-
-void fuseEnds(StepPlan& plan) {
-  constexpr int kCoalesced = 8;
-  const Chain& chain = plan.inner;
-  const bool convolves = plan.core != kNoCore;
-  if (!plan.isInOrder() || chain.count < (convolves ? 2 : 1)) return;
-  plan.readsInFirstStage = plan.across > 1 || chain.spans[0] >= kCoalesced;
-  const int lastButterflies = chain.length / chain.radices[convolves ? 0 : chain.count - 1];
-  const bool repacks = plan.isReal && !plan.isInverse;
-  plan.writesInLastStage = chain.count > 1 && !repacks && (plan.run > 1 || lastButterflies >= kCoalesced);
-}
 
 class Planner {
  public:
@@ -78,7 +69,7 @@ class Planner {
       return;
     }
     axis.length /= 2;
-    if (std::optional<StepPlan> line = oneTrip(axis.length, 2 * kLongestInLanes)) {
+    if (auto line = oneTrip(axis.length, 2 * kLongestInLanes); line && line->block.cluster == 1) {
       line->isReal = 1;
       line->isInverse = axis.isInverse;
       (axis.isInverse ? line->fromLength : line->toLength) = frequencies;
@@ -121,7 +112,7 @@ class Planner {
   /// The lengths of an axis's passes; none if it has a prime that does not fit on chip.
   std::vector<int> split(const Axis& axis) const {
     const auto line = axis.width == 1 ? oneTrip(axis.length) : planLine(axis.length, target_);
-    if (line && (axis.width == 1 || line->room <= longestColumn())) return {axis.length};
+    if (line && (axis.width == 1 || line->room * line->block.cluster <= longestColumn())) return {axis.length};
     const int smooth = target_.smoothPart(axis.length);
     const int rough = axis.length / smooth;
     std::vector<int> factors = rough > 1 && planLine(rough, target_) ? std::vector{rough} : primeFactors(rough);
@@ -166,16 +157,7 @@ class Planner {
   }
 
   void addPass(StepPlan plan, std::int64_t lines, double scale) {
-    if (target_.isGpu) {
-      const int forRoom = kLeastPassThreads * plan.room / target_.room + 1;
-      plan.threadsPerLine = std::max(forRoom, plan.outer.length * plan.inner.length / target_.lanes);
-      // Two blocks should share a multiprocessor, but not by reading less than a sector at a time.
-      const int fitting = target_.room / plan.room;
-      const int wanted = std::max(target_.lanes, 256 / plan.threadsPerLine);
-      const unsigned side = std::min(wanted, std::max(fitting / 2, std::min(fitting, target_.lanes / 4)));
-      plan.linesSideBySide = plan.across > 1 ? static_cast<int>(std::bit_floor(side)) : 0;
-      fuseEnds(plan);
-    }
+    if (target_.isGpu) plan = inBlocks(plan, target_);
     steps_.push_back({plan.core == kFilter ? "filter" : "fft", plan, lines, scale});
   }
 

@@ -9,10 +9,6 @@
 
 namespace isobar::engine::fft {
 
-/// The bounds of a pass's usual block on a GPU. No block is larger, so a thread may have 128 registers.
-inline constexpr int kLeastPassThreads = 128;
-inline constexpr int kMostPassThreads = 512;
-
 struct Step {
   /// The table of a kMultiply.
   enum class Factors { None, Filter, Chirp, ChirpSpectrum };

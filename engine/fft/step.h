@@ -15,6 +15,17 @@ struct Chain {
   int count = 0;
   int radices[kMostStages] = {};
   int spans[kMostStages] = {};  ///< How far apart the elements of a butterfly are.
+
+  /// Where it leaves frequency k.
+  ISOBAR_HD constexpr unsigned digitReversed(unsigned k) const {
+    unsigned place = 0;
+    ISOBAR_UNROLL for (int stage = 0; stage < kMostStages; ++stage) {
+      if (stage >= count) break;
+      place += (stage == count - 1 ? k : k % radices[stage]) * spans[stage];
+      k /= radices[stage];
+    }
+    return place;
+  }
 };
 
 /// In a chain of some length, result r of the butterfly at offset t of its span has the twiddle at this index, plus t.
@@ -36,6 +47,19 @@ enum StepKind : int {
 /// What a pass does along its inner chain, if that is a convolution.
 enum Core : int { kNoCore, kFilter, kRader, kBluestein };
 
+/// How a GPU's blocks go about a pass.
+struct BlockPlan {
+  int cluster = 1;  ///< So many blocks share a line that is too long for one. Each holds some of its heads.
+  int lines = 1;
+  int threads = 1;
+  int readsInFirstStage = 0;  ///< A stage goes to main memory itself if its accesses would be coalesced.
+  int writesInLastStage = 0;
+  int heads = 1;          ///< The shorter transforms into which the first inner stages split a row.
+  int headPad = 0;        ///< Spare elements after each.
+  int rowsFirst = 0;      ///< A bit for each inner stage in which neighbouring threads take neighbouring rows.
+  int prefetchAhead = 0;  ///< In blocks.
+};
+
 /// All ints, so that they can be a kernel's template arguments, and all worked out, so that the compiler has no loop
 /// to see through.
 struct StepPlan {
@@ -49,15 +73,11 @@ struct StepPlan {
   int isInverse = 0;
   int isReal = 0;  ///< The pass repacks its lines.
   int core = kNoCore;
-  int columns = 1;       ///< On chip a line is `outer.length` rows of so many, with room in each for the inner chain.
-  int padEvery[4] = {};  ///< A spare element follows each run of so many, so that strides fall on many banks.
+  int columns = 1;  ///< On chip a line is `outer.length` rows of so many, with room in each for the inner chain.
   int rowPitch = 1;
-  int room = 1;  ///< The elements that a line takes on chip.
+  int room = 1;  ///< The elements that a line takes on chip, in each block of a cluster.
   int computesTwiddles = 0;
-  int linesSideBySide = 0;  ///< In a GPU's block, where `across` is above 1.
-  int threadsPerLine = 1;
-  int readsInFirstStage = 0;  ///< There, a stage goes to main memory itself if its accesses would be coalesced.
-  int writesInLastStage = 0;
+  BlockPlan block;
   Chain outer;
   Chain inner;
 
@@ -70,18 +90,18 @@ struct StepPlan {
   /// After an axis's first pass, element n of a line is first multiplied by root n turnOf(line).
   ISOBAR_HD constexpr bool isTurned() const { return run > width; }
   ISOBAR_HD constexpr int turnOf(unsigned long long line) const { return line % run / width; }
+  /// Of the roots by which a pass turns or repacks.
+  ISOBAR_HD constexpr unsigned rootPeriod() const { return isReal ? 2 * length : run / width * length; }
 
+  /// An image's columns share the outer chain's twiddles. The rows of one line are its first stages, and do not.
+  ISOBAR_HD constexpr int outerTwiddleColumns() const { return core == kNoCore ? 1 : columns; }
+
+  ISOBAR_HD constexpr int headLength() const { return inner.length / block.heads; }
   /// Where a row keeps a column.
-  ISOBAR_HD constexpr int placeOf(unsigned column) const {
-    const auto padding = [column](unsigned every) { return every > 0 ? column / every : 0; };
-    return column + padding(padEvery[0]) + padding(padEvery[1]) + padding(padEvery[2]) + padding(padEvery[3]);
-  }
+  ISOBAR_HD constexpr int placeOf(unsigned column) const { return column + column / headLength() * block.headPad; }
   /// Whether element n of a line starts at column n of its only row.
   ISOBAR_HD constexpr bool isInOrder() const { return outer.count == 0 && core != kRader; }
 
-  ISOBAR_HD constexpr int linesInBlock(int threads) const {
-    return across > 1 ? linesSideBySide : threads > threadsPerLine ? threads / threadsPerLine : 1;
-  }
   /// Of a step that is not a pass.
   ISOBAR_HD constexpr int itemsInLine() const { return kind >= kRadix2Stage ? length / 2 : length * width; }
 };
@@ -110,9 +130,8 @@ struct StepView {
   const Complex<Real>* twiddles;
   const Complex<Real>* outerTwiddles;
   const Complex<Real>* response;  ///< As [result][butterfly] of the last stage; or the table of kMultiply.
-  const Complex<Real>* chirpIn;   ///< These four are by the element's number in its line.
-  const Complex<Real>* chirpOut;
-  const int* placesIn;
+  const Complex<Real>* chirp;     ///< By column.
+  const int* placesIn;            ///< These two are by the element's number in its line.
   const int* placesOut;
   Roots<Real> roots;
   /// On a CPU, roots(n turn) as [n][turn]: for every turn if `roots` is null, and otherwise for one vector's.
@@ -125,8 +144,8 @@ struct StepView {
 
 /// Element k after repacking, where `at` gives those before, and h is the complex length. The inverse ignores the
 /// imaginary parts that a real signal's spectrum cannot have.
-template <class Real, class At>
-ISOBAR_HD auto repackedAt(int k, int h, bool isInverse, const Roots<Real>& roots, const At& at) {
+template <class RootOf, class At>
+ISOBAR_HD auto repackedAt(int k, int h, bool isInverse, const RootOf& roots, const At& at) {
   auto own = at(k == h ? 0 : k);
   auto mirror = at(k == 0 && !isInverse ? 0 : h - k);
   if (isInverse && k == 0) own.im = mirror.im = 0;
@@ -151,6 +170,8 @@ struct Choices {
 };
 
 using CpuRadices = Choices<2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 13, 16>;
-using GpuRadices = Choices<2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 19, 23, 29, 31>;
+/// FP64 goes without the last two, which cost it too many registers.
+using GpuRadices = Choices<2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26,
+                           27, 28, 29, 31, 30, 32>;
 
 }  // namespace isobar::engine::fft

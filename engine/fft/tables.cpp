@@ -10,13 +10,9 @@ namespace {
 
 constexpr int kLongestWholeTable = 8192;
 
-/// Where a chain leaves frequency k.
-int digitReversed(const Chain& chain, int k) {
-  int place = 0;
-  for (int stage = 0; stage < chain.count; k /= chain.radices[stage++])
-    place = place * chain.radices[stage] + k % chain.radices[stage];
-  return place;
-}
+/// The frequency that result r of a butterfly stands for. A convolution may leave its frequencies in any order, so its
+/// stages count the upper half as negative, whose twiddles are the conjugates of the lower half's.
+int frequencyOf(int r, int radix, bool isBalanced) { return isBalanced && 2 * r > radix ? r - radix : r; }
 
 /// g^0, g^1, ... modulo a prime, for a g whose powers take every value but 0.
 std::vector<int> generatorPowers(int prime) {
@@ -68,9 +64,9 @@ class TableMaker {
         view_{.lines = step.lines, .scale = static_cast<Real>(step.scale), .span = step.span, .plan = step.plan} {}
 
   StepView<Real> ofPass(const Target& target, const Response& response) {
-    view_.twiddles = twiddlesOf(plan_.inner);
-    view_.outerTwiddles = twiddlesOf(plan_.outer);
-    if (plan_.isReal) addRoots(2 * plan_.length);
+    view_.twiddles = twiddlesOf(plan_.inner, 1, plan_.core != kNoCore, {});
+    if (plan_.core != kRader) view_.outerTwiddles = twiddlesOf(plan_.outer, plan_.outerTwiddleColumns(), false, {});
+    if (plan_.isReal) addRoots(plan_.rootPeriod());
     if (plan_.isTurned()) addTurns(target);
     if (plan_.core == kNoCore) addPlainPlaces();
     if (plan_.core == kFilter) addFilter(response);
@@ -97,19 +93,24 @@ class TableMaker {
     return static_cast<const T*>(keep_(table.data(), table.size() * sizeof(T)));
   }
 
-  const Complex<Real>* twiddlesOf(const Chain& chain) const {
-    if (chain.count < 2) return nullptr;
-    std::vector<int> turns(chain.length);
+  /// Each element of the chain is a row of some columns. `terms` says which each one holds once a line is on chip, if
+  /// they are not in order.
+  const Complex<Real>* twiddlesOf(const Chain& chain, int columns, bool isBalanced, const std::vector<int>& terms) const {
+    if (chain.count < (columns > 1 ? 1 : 2)) return nullptr;
+    const int length = chain.length * columns;
+    std::vector<int> turns(length);
     for (int stage = 0; stage < chain.count; ++stage) {
       const int radix = chain.radices[stage];
-      const int span = chain.spans[stage];
-      for (int r = 1; r < radix; ++r) {
-        for (int t = 0; t < span; ++t)
-          turns[twiddleIndex(chain.length, radix, span, r) + t] = chain.length / radix / span * r * t;
+      const int span = chain.spans[stage] * columns;
+      const bool isInOrder = terms.empty() || (stage == 0 && plan_.block.readsInFirstStage);
+      for (int t = 0; t < span; ++t) {
+        const int turn = length / radix / span * (isInOrder ? t : t - t % columns + terms[t % columns]);
+        for (int r = 1; r < radix; ++r)
+          turns[twiddleIndex(length, radix, span, r) + t] = length + turn * frequencyOf(r, radix, isBalanced);
       }
     }
-    const ExactRoots roots(chain.length);
-    return kept(tabulate<Real>(chain.length, [&](int index) { return roots(turns[index]); }));
+    const ExactRoots roots(length);
+    return kept(tabulate<Real>(length, [&](int index) { return roots(turns[index]); }));
   }
 
   void addRoots(int period) {
@@ -121,7 +122,7 @@ class TableMaker {
   }
 
   void addTurns(const Target& target) {
-    const int period = plan_.run / plan_.width * plan_.length;
+    const int period = plan_.rootPeriod();
     const bool isInLanes = !target.isGpu && plan_.width == 1;
     const bool isWhole = isInLanes && period <= kLongestWholeTable;
     if (!isWhole) addRoots(period);
@@ -140,44 +141,47 @@ class TableMaker {
     for (int row = 0; row < plan_.outer.length; ++row) {
       for (int column = 0; column < plan_.columns; ++column) {
         in.push_back(placeAt(row, column));
-        out.push_back(placeAt(digitReversed(plan_.outer, row), digitReversed(plan_.inner, column)));
+        out.push_back(placeAt(plan_.outer.digitReversed(row), plan_.inner.digitReversed(column)));
       }
     }
     if (!plan_.isInOrder()) view_.placesIn = kept(in);
     view_.placesOut = kept(out);
   }
 
-  /// Good and Thomas's order, in which element n is term termOf(n) of its row's transform, and frequency k is that
-  /// transform's k modulo the columns.
+  /// By Cooley and Tukey's rule, the samples run along the rows and the frequencies down the columns.
   template <class ColumnIn, class ColumnOut>
-  std::vector<int> addCorePlaces(const ColumnIn& columnIn, const ColumnOut& columnOut) {
+  void addCorePlaces(const ColumnIn& columnIn, const ColumnOut& columnOut) {
     const int rows = plan_.outer.length;
     std::vector<int> in(plan_.length);
     std::vector<int> out(plan_.length);
-    std::vector<int> termOf(plan_.length);
-    for (int row = 0; row < rows; ++row) {
-      for (int term = 0; term < plan_.columns; ++term) {
-        const int n = (plan_.columns * row + rows * term) % plan_.length;
-        in[n] = placeAt(row, columnIn(termOf[n] = term));
-      }
+    for (int n = 0; n < plan_.length; ++n) {
+      in[n] = placeAt(n / plan_.columns, columnIn(n % plan_.columns));
+      out[n] = placeAt(plan_.outer.digitReversed(n % rows), columnOut(n / rows));
     }
-    for (int k = 0; k < plan_.length; ++k)
-      out[k] = placeAt(digitReversed(plan_.outer, k % rows), columnOut(k % plan_.columns));
     view_.placesIn = kept(in);
     view_.placesOut = kept(out);
-    return termOf;
   }
 
+  /// The last stage's butterflies are numbered across the heads first, as in innerButterfly.
   void addResponse(const std::vector<Complex<double>>& spectrum) {
     const Chain& chain = plan_.inner;
-    const int radix = chain.radices[chain.count - 1];
-    std::vector<Complex<Real>> table(chain.length);
-    for (int k = 0; k < chain.length; ++k) {
-      const int place = digitReversed(chain, k);
-      table[place % radix * (chain.length / radix) + place / radix] = {
-          static_cast<Real>(spectrum[k].re / chain.length), static_cast<Real>(spectrum[k].im / chain.length)};
+    std::vector<int> frequencies{0};
+    for (int stage = 0; stage < chain.count; ++stage) {
+      const int radix = chain.radices[stage];
+      std::vector<int> finer;
+      for (const int k : frequencies) {
+        for (int r = 0; r < radix; ++r) finer.push_back(k + frequencyOf(r, radix, true) * static_cast<int>(frequencies.size()));
+      }
+      frequencies = std::move(finer);
     }
-    view_.response = kept(table);
+    const int radix = chain.radices[chain.count - 1];
+    const int heads = plan_.block.heads;
+    view_.response = kept(tabulate<Real>(chain.length, [&](int index) {
+      const int number = index % (chain.length / radix);
+      const int place = number % heads * plan_.headLength() + number / heads * radix + index / (chain.length / radix);
+      const Complex<double> factor = spectrum[(frequencies[place] + chain.length) % chain.length];
+      return std::complex(factor.re, factor.im) / static_cast<double>(chain.length);
+    }));
   }
 
   void addFilter(const Response& response) {
@@ -188,7 +192,7 @@ class TableMaker {
   /// With terms in the order g^i and frequencies in the order g^-j, a prime's transform is a convolution (Rader 1968).
   void addRader() {
     const int points = plan_.inner.length;
-    const std::vector<int> powers = generatorPowers(plan_.columns);
+    std::vector<int> powers = generatorPowers(plan_.columns);
     std::vector<int> logarithms(plan_.columns, points);
     for (int i = 0; i < points; ++i) logarithms[powers[i]] = i;
     const auto negated = [&](int i) { return (points - i) % points; };
@@ -196,15 +200,13 @@ class TableMaker {
                   [&](int k) { return k == 0 ? points : negated(logarithms[k]); });
     const ExactRoots roots(plan_.columns);
     addResponse(spectrumOf<double>(points, [&](int j) { return roots(powers[negated(j)]); }));
+    powers.push_back(0);
+    view_.outerTwiddles = twiddlesOf(plan_.outer, plan_.columns, false, powers);
   }
 
   void addBluestein() {
-    const std::vector<int> termOf = addCorePlaces(std::identity(), std::identity());
-    const auto chirp = chirpOf(plan_.columns, false);
-    view_.chirpIn = kept(tabulate<Real>(plan_.length, [&](int n) { return chirp(termOf[n]); }));
-    view_.chirpOut = plan_.outer.count == 0
-                         ? view_.chirpIn
-                         : kept(tabulate<Real>(plan_.length, [&](int k) { return chirp(k % plan_.columns); }));
+    addCorePlaces(std::identity(), std::identity());
+    view_.chirp = kept(tabulate<Real>(plan_.columns, chirpOf(plan_.columns, false)));
     addResponse(chirpSpectrum<double>(plan_.columns, plan_.inner.length, false));
   }
 

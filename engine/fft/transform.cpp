@@ -57,11 +57,13 @@ std::string passText(const StepPlan& plan) {
   const char* core = plan.core == kRader       ? " by Rader's algorithm"
                      : plan.core == kBluestein ? " by Bluestein's algorithm"
                                                : "";
-  return fmt::format("{} points{}{}{}{}", plan.length, sides.empty() ? "" : " as " + sides, core,
+  const std::string blocks =
+      plan.block.cluster > 1 ? fmt::format(", each shared by {} blocks", plan.block.cluster) : "";
+  return fmt::format("{} points{}{}{}{}{}", plan.length, sides.empty() ? "" : " as " + sides, core,
                      radices.empty()       ? ""
                      : radices.size() == 1 ? " in radix "
                                            : " in radices ",
-                     fmt::join(radices, ", "));
+                     fmt::join(radices, ", "), blocks);
 }
 
 /// Tiles from `least` items, up to those that would leave a thread with none.
@@ -180,10 +182,8 @@ void Transform<Real>::addStepKernels(bool isTunable) {
     spec.scratchBytes = laneScratchBytes(steps, cpuVectorBytes());
   }
 #if ISOBAR_HAS_CUDA
-  const Device& device = executor_.device();
   if (approach_.isPrebuilt) describePrebuiltKernel<Real>(problem_.length, specs[0]);
-  if (!approach_.isPrebuilt && executor_.isGpu())
-    describePlannedKernels(plans, sizeof(Real), 10 * device.computeMajor + device.computeMinor, specs);
+  if (!approach_.isPrebuilt && executor_.isGpu()) describePlannedKernels(plans, approach_.target, specs);
 #endif
   auto next = specs.begin();
   for (const Step& step : steps) {
