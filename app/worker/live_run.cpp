@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kBatchSeconds = 0.01;  // Commands wait for a batch to end, so this bounds their delay.
 constexpr double kFrameSeconds = 1.0 / 30;
+constexpr double kLongestFrameSeconds = 1.0 / 15;
 constexpr double kMetricsSeconds = 0.25;
 constexpr std::int64_t kReadingsInARun = 400;
 constexpr double kLoopRestSeconds = 1.5;  // The last picture stays this long before a loop starts again.
@@ -215,7 +216,7 @@ void LiveRun::play(bool mustReport) {
     nextStepNs_ = engine::nowNs() + nanoseconds(kLoopRestSeconds);
   }
   // The device idles during a report, so a run that is flat out makes one only when it has something to show.
-  if (mustReport || needsReport_ || engine::secondsSince(lastFrameNs_) >= kFrameSeconds || areReadingsDue()) report();
+  if (mustReport || needsReport_ || isFrameDue() || areReadingsDue()) report();
 }
 
 void LiveRun::advance(std::int64_t steps) {
@@ -231,8 +232,8 @@ void LiveRun::advance(std::int64_t steps) {
 
 void LiveRun::sendFrames(bool inFull) {
   // Keeping to the grid of frame times stops the rate from dropping to a fraction of the step rate.
-  lastFrameNs_ = std::max(lastFrameNs_ + nanoseconds(kFrameSeconds), engine::nowNs() - nanoseconds(kFrameSeconds));
-  if (inFull) lastFrameNs_ = engine::nowNs();
+  const std::int64_t startNs = engine::nowNs();
+  lastFrameNs_ = inFull ? startNs : std::max(lastFrameNs_ + framePeriodNs(), startNs - framePeriodNs());
   if (!inFull && !session_.hasState()) return;
   try {
     for (const wire::Slice& slice : watched_) {
@@ -243,13 +244,23 @@ void LiveRun::sendFrames(bool inFull) {
   } catch (const engine::InputError& unreadable) {
     sendNotice(sender_, wire::Notice::REFUSED, unreadable.what());
   }
+  frameCostSeconds_ += 0.25 * (engine::secondsSince(startNs) - frameCostSeconds_);
 }
 
-/// They are taken often enough to draw a curve, but never for more than a fiftieth of the time.
+/// Flat out, a large model gives up some frames to keep its speed: making them stops the steps, and so does drawing
+/// them on the same card.
+std::int64_t LiveRun::framePeriodNs() const {
+  return nanoseconds(pace_ > 0 ? kFrameSeconds
+                               : std::clamp(60 * frameCostSeconds_, kFrameSeconds, kLongestFrameSeconds));
+}
+
+bool LiveRun::isFrameDue() const { return engine::nowNs() >= lastFrameNs_ + framePeriodNs(); }
+
+/// They are taken often enough to draw a curve, but never for more than a hundredth of the time.
 void LiveRun::sendReadings() {
   const std::int64_t startNs = engine::nowNs();
   wire::Record record = session_.readings(shownStep());
-  nextReadingsNs_ = startNs + 50 * (engine::nowNs() - startNs);
+  nextReadingsNs_ = startNs + 100 * (engine::nowNs() - startNs);
   nextReadingsStep_ = shownStep() + 1 + std::max(session_.facts().usualSteps, shownStep()) / kReadingsInARun;
   *status_.mutable_metrics() = record.readings().metrics();
   if (session_.hasState() && status_.metrics_size() > 0) sender_.send(std::move(record));
@@ -262,8 +273,7 @@ bool LiveRun::areReadingsDue() const {
 void LiveRun::report() {
   const bool inFull = std::exchange(needsReport_, false);
   sender_.send(session_.takeActivity());  // First, because a slider may be waiting for it.
-  if (inFull || readsFiles_ || (engine::secondsSince(lastFrameNs_) >= kFrameSeconds && !sender_.hasUnsentFrame()))
-    sendFrames(inFull);
+  if (inFull || readsFiles_ || (isFrameDue() && !sender_.hasUnsentFrame())) sendFrames(inFull);
   const bool areFiguresDue = inFull || engine::secondsSince(lastMetricsNs_) >= kMetricsSeconds;
   if (areFiguresDue || areReadingsDue()) sendReadings();
   if (areFiguresDue) {

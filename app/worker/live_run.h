@@ -36,6 +36,8 @@ class LiveRun {
   void advance(std::int64_t steps);
   void report();
   void sendFrames(bool inFull);
+  std::int64_t framePeriodNs() const;
+  bool isFrameDue() const;
   bool areReadingsDue() const;
   void sendReadings();
   void show(std::int64_t step);
@@ -61,6 +63,7 @@ class LiveRun {
   double pace_ = 0;
   std::int64_t nextStepNs_ = 0;
   std::int64_t lastFrameNs_ = 0;
+  double frameCostSeconds_ = 0;
   std::int64_t lastMetricsNs_ = 0;
   std::int64_t nextReadingsNs_ = 0;
   std::int64_t nextReadingsStep_ = 0;
