@@ -51,6 +51,13 @@ void writeCached(const std::filesystem::path& path, const PlanCode& code) {
   }
 }
 
+/// Code stays loaded until the process ends. If it is unloaded between two traces, CUPTI gives its name to the next
+/// kernel that takes its place.
+const GpuLibrary& loaded(const std::string& cubin) {
+  static auto* const kLibraries = new std::map<std::string, GpuLibrary>();
+  return kLibraries->try_emplace(fingerprint(cubin), cubin).first->second;
+}
+
 /// One step's kernel, built for each block size when that is first wanted.
 class StepCode {
  public:
@@ -68,7 +75,7 @@ class StepCode {
   const void* kernel(int threads, BlockStamp* stamps) {
     compile(threads, stamps != nullptr);
     Build& build = buildOf(planFor(threads), stamps != nullptr);
-    if (!build.library) build.library.emplace(build.code.cubin);
+    if (!build.library) build.library = &loaded(build.code.cubin);
     if (stamps) build.library->point("fftBlockStamps", stamps);
     return build.library->kernel(build.code.symbol);
   }
@@ -76,7 +83,7 @@ class StepCode {
  private:
   struct Build {
     PlanCode code;
-    std::optional<GpuLibrary> library;
+    const GpuLibrary* library = nullptr;
   };
 
   Build& buildOf(const StepPlan& plan, bool stamps) {

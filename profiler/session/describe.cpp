@@ -62,7 +62,10 @@ wire::ShapeOption describeOption(const engine::Executor& executor, const engine:
   option.set_shared_bytes(plan.sharedBytes + kernel.staticSharedBytes);
   Architecture sm = architectureOf(executor.device());
   sm.sharedBytes = carvedOut(sm, shape, option.shared_bytes());
-  const Occupancy occupancy = theoreticalOccupancy(sm, {shape.threads(), kernel.registers, option.shared_bytes()});
+  // A build for a larger block would be held to what each of the four schedulers' files has for its warps.
+  const int most = kernel.spec.fitsAnyBlock ? 512 / ((shape.threads() + 127) / 128) / 8 * 8 : kernel.registers;
+  const Occupancy occupancy =
+      theoreticalOccupancy(sm, {shape.threads(), std::min(kernel.registers, most), option.shared_bytes()});
   option.set_occupancy(occupancy.fraction);
   option.set_blocks_per_sm(occupancy.blocksPerSm);
   option.set_limited_by(std::string(limiterName(occupancy.limiter)));

@@ -78,6 +78,7 @@ TEST_P(Fft, IsRightAtEveryPowerOfTwoOnEveryRung) {
     const Problem problem{.length = length, .batch = length <= 512 ? 139 : 3};
     for (const Method method : {Method::Radix2, Method::Stockham, Method::Tuned}) check<float>(problem, method);
     check<double>(problem);
+    if (device().backend == Backend::Cuda && length <= 2048) check<double>(problem, Method::Prebuilt);
   }
   check<double>({.length = 30, .batch = 3}, Method::PlainSum);
 }
