@@ -15,7 +15,7 @@ isobar_library(isobar_fft
 
 set(embedded "")
 foreach(file exec/block_stamp.h exec/host_device.h fft/block_layout.h fft/block_pass.h fft/butterfly.h fft/elementwise.h
-             fft/planned_kernel.cuh fft/step.h fft/stockham.h)
+             fft/planned_kernel.cuh fft/prefetch.h fft/step.h fft/stockham.h)
   cmake_path(GET file STEM name)
   isobar_embed(isobar_fft ${name} ${PROJECT_SOURCE_DIR}/engine/${file})
   string(APPEND embedded "{\"engine/${file}\",\n#include \"${name}.inc\"\n},\n")

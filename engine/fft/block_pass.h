@@ -140,7 +140,7 @@ struct BlockPass {
   ISOBAR_HD void turn(Value (&values)[Radix], int length, const Value* table, int span, int offset, bool isBalanced,
                       const Value* base) const {
     const auto factorOf = [&, own = table + offset](int r) {
-      return plan.computesTwiddles ? computedRoot<Real>(r * offset, Radix * span)
+      return plan.computesTwiddles ? computedRoot<Real, true>(r * offset, Radix * span)
                                    : Team::lookUp(own + twiddleIndex(length, Radix, span, r));
     };
     const auto apply = [&](int r, const Value& factor) {

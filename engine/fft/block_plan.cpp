@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "engine/fft/block_layout.h"
+#include "engine/fft/prefetch.h"
 
 namespace isobar::engine::fft {
 namespace {
@@ -18,10 +19,9 @@ constexpr int kRegistersInALane = 512;
 constexpr int kMostWarps = 32;
 constexpr int kMostBlocks = 16;
 
-// These three were measured on Hopper.
+// These were measured on Hopper.
 constexpr int kUsualBlockBytes = 16 << 10;
 constexpr int kSharedPercent = 45;  // Loads under way are held in the L1 cache, which is what shared memory leaves.
-constexpr int kPrefetchedBytes = 8500 << 10;
 
 int ceilingOf(int count, int each) { return (count + each - 1) / each; }
 

@@ -50,12 +50,13 @@ struct UnitCircle {
   }
 };
 
-/// exp(-2 pi i k / period), from a sine and a cosine.
-template <class Real>
+/// exp(-2 pi i k / period), from a sine and a cosine. A GPU's quick ones are in hardware, and lose two or three bits.
+template <class Real, bool IsQuick = false>
 ISOBAR_HD Complex<Real> computedRoot(int k, int period) {
   Complex<Real> root;
 #ifdef __CUDA_ARCH__
-  if constexpr (sizeof(Real) == 4) sincospif(k * (-2.0F / period), &root.im, &root.re);
+  if constexpr (sizeof(Real) == 4 && IsQuick) __sincosf(k * static_cast<float>(-2 * kPi / period), &root.im, &root.re);
+  if constexpr (sizeof(Real) == 4 && !IsQuick) sincospif(k * (-2.0F / period), &root.im, &root.re);
   if constexpr (sizeof(Real) == 8) sincospi(k * (-2.0 / period), &root.im, &root.re);
 #else
   const double angle = -2 * kPi * k / period;

@@ -6,6 +6,7 @@
 #include "engine/exec/block_stamp.h"
 #include "engine/fft/block_pass.h"
 #include "engine/fft/elementwise.h"
+#include "engine/fft/prefetch.h"
 
 __constant__ isobar::engine::BlockStamp* fftBlockStamps;
 
@@ -46,16 +47,9 @@ struct BlockTeam {
     return mapped;
   }
 
-  /// Asks for a later block's lines, which are then in the L2 cache when that block starts.
   __device__ __forceinline__ void prefetch(const Complex<Real>* input) const {
-    if constexpr (plan.block.prefetchAhead > 0) {
-      constexpr int kAlignment = 16;
-      constexpr unsigned kBytes = plan.block.lines * plan.fromLength * sizeof *input;
-      const unsigned long long later = blockIdx.x + plan.block.prefetchAhead;
-      if (threadIdx.x > 0 || later + 1 >= gridDim.x) return;
-      const unsigned long long first = reinterpret_cast<unsigned long long>(input) + later * kBytes;
-      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first & -kAlignment), "n"(kBytes & -kAlignment));
-    }
+    if constexpr (plan.block.prefetchAhead > 0)
+      prefetchBlock(input, plan.block.lines * plan.fromLength * sizeof *input, plan.block.prefetchAhead);
   }
 
   __device__ __forceinline__ static int lookUp(const int* at) { return __ldg(at); }

@@ -5,6 +5,7 @@
 #include "engine/exec/block_stamp.h"
 #include "engine/exec/cuda_check.h"
 #include "engine/fft/gpu_code.h"
+#include "engine/fft/prefetch.h"
 #include "engine/fft/stockham.h"
 
 namespace isobar::engine::fft {
@@ -59,6 +60,8 @@ __global__ void stockham(const __grid_constant__ StepView<Real> view) {
 
   Complex<Real> held[kHeld];
   ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) held[i] = view.input()[offset + i * kThreads];
+  const unsigned blockBytes = blockDim.x * sizeof held;
+  prefetchBlock(view.from, blockBytes, kPrefetchedBytes / blockBytes);
   stagesFrom<Length, 1>(held, thread, reinterpret_cast<Complex<Real>*>(shared) + slot * padded(Length), view.twiddles);
   if (transform >= view.lines) return;
   ISOBAR_UNROLL for (int i = 0; i < kHeld; ++i) view.output()[offset + i * kThreads] = held[i];
