@@ -2,8 +2,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 isobar_library(isobar_worker
-  SOURCES worker/device_transforms.cpp worker/link.cpp worker/live_run.cpp worker/query_desk.cpp worker/serve.cpp
-          worker/side_jobs.cpp worker/supervisor.cpp
+  SOURCES worker/device_transforms.cpp worker/launcher.cpp worker/link.cpp worker/live_run.cpp worker/query_desk.cpp
+          worker/serve.cpp worker/side_jobs.cpp worker/supervisor.cpp
   PUBLIC isobar_inspect isobar_registry isobar_session Threads::Threads
   PRIVATE isobar_fft)
 

@@ -3,10 +3,16 @@ isobar_library(isobar_core
   PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
 
 isobar_library(isobar_exec
-  SOURCES exec/ceilings.cpp exec/cpu_executor.cpp exec/device.cpp exec/executor.cpp exec/timing.cpp
-  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_graphs.cpp exec/cuda_helpers.cu exec/cuda_staging.cpp exec/nvrtc.cpp
+  SOURCES exec/ceilings.cpp exec/cpu_executor.cpp exec/device.cpp exec/executor.cpp exec/halo.cpp exec/ranks.cpp
+          exec/timing.cpp
+  CUDA_SOURCES exec/cuda_executor.cpp exec/cuda_graphs.cpp exec/cuda_helpers.cu exec/cuda_staging.cpp
+               exec/halo_kernels.cu exec/nvrtc.cpp
   PUBLIC isobar_core
   PRIVATE OpenMP::OpenMP_CXX)
+# Only its headers: the library is opened on demand.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(OPEN_MPI REQUIRED ompi-c)
+target_include_directories(isobar_exec SYSTEM PRIVATE ${OPEN_MPI_INCLUDE_DIRS})
 
 isobar_library(isobar_arrays SOURCES arrays/npy.cpp arrays/number_type.cpp PUBLIC isobar_core)
 
@@ -20,8 +26,8 @@ find_package(tomlplusplus REQUIRED)
 isobar_library(isobar_toml SOURCES workload/toml_table.cpp PUBLIC isobar_core tomlplusplus::tomlplusplus)
 
 isobar_library(isobar_mesh
-  SOURCES mesh/grading.cpp mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/polygons.cpp mesh/refinement.cpp
-          mesh/relaxation.cpp mesh/renumbering.cpp mesh/ring_mesh.cpp mesh/spacing.cpp mesh/spring_face.cpp
+  SOURCES mesh/grading.cpp mesh/icosahedron.cpp mesh/mesh.cpp mesh/ordering.cpp mesh/partition.cpp mesh/polygons.cpp
+          mesh/refinement.cpp mesh/relaxation.cpp mesh/renumbering.cpp mesh/ring_mesh.cpp mesh/spacing.cpp mesh/spring_face.cpp
   PUBLIC isobar_core)
 
 add_subdirectory(custom)

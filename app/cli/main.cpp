@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/set_up.h"
+#include "app/worker/launcher.h"
 #include "app/worker/serve.h"
 #include "app/worker/supervisor.h"
 #include "engine/core/error.h"
@@ -30,7 +31,7 @@ class CommandLine {
  public:
   /// `isobar run FILE.toml`, and likewise `tune` and `ladder`, stand for the file's workload, with its settings as
   /// defaults.
-  explicit CommandLine(std::vector<std::string> words) : words_(std::move(words)) {
+  explicit CommandLine(const std::vector<std::string>& words) : typed_(words), words_(words) {
     if (words_.size() > 1 && (words_[0] == "run" || words_[0] == "tune" || words_[0] == "ladder")
         && engine::namesToml(words_[1])) {
       experiment_ = loadExperiment(words_[1]);
@@ -65,9 +66,9 @@ class CommandLine {
     addFields();
     addOccupancy();
     addBench();
-    app_.add_subcommand("serve", "Be the window's worker, on standard input and output")
-        ->footer("Example (isobar-ui runs it for you):\n  isobar serve")
-        ->callback([] { serveCommand(serve); });
+    addRanksOption(*app_.add_subcommand("serve", "Be the window's worker, on standard input and output")
+                        ->footer("Example (isobar-ui runs it for you):\n  isobar serve")
+                        ->callback([] { serveCommand(serve); }));
     app_.add_subcommand("trials")->group("")->callback([] { serveCommand(serveTrials); });
   }
 
@@ -95,6 +96,13 @@ class CommandLine {
   static void addDeviceOptions(CLI::App& command, DeviceOptions& device) {
     command.add_option("--backend", device.backend, "auto (a GPU if there is one), cuda, openmp or serial");
     command.add_option("--gpu", device.gpu, "Which GPU, as `isobar devices` numbers them");
+  }
+
+  void addRanksOption(CLI::App& command) {
+    command
+        .add_option_function<int>(
+            "--ranks", [this](int ranks) { becomeRanks(ranks, typed_); }, "MPI ranks to start on this host")
+        ->check(between(1, 4096));
   }
 
   /// A command with one subcommand for each workload.
@@ -125,6 +133,7 @@ class CommandLine {
                        "Read achieved occupancy and DRAM bytes from the GPU's counters");
       addOutputOption(command, verb == "run");
       command.add_flag("--force", workload_.force, "Replace output files that exist");
+      if (type.takesRanks && verb == "run") addRanksOption(command);
       (this->*addOptions)(command);
     }
   }
@@ -294,6 +303,7 @@ class CommandLine {
     addDeviceOptions(command, device_);
   }
 
+  std::vector<std::string> typed_;
   std::vector<std::string> words_;
   std::optional<engine::Experiment> experiment_;
   CLI::App app_{"Runs an atmosphere and FFTs on a GPU or CPU, and profiles their kernels.", "isobar"};
@@ -315,5 +325,10 @@ class CommandLine {
 
 int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then a failed write, as a full disk is.
-  return isobar::engine::exitCodeOf("isobar", [&] { return isobar::app::CommandLine({argv + 1, argv + argc}).run(); });
+  using isobar::engine::exitCodeOf;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const auto command = [&] { return exitCodeOf("isobar", [&] { return isobar::app::CommandLine(words).run(); }); };
+  // A rank's own child inherits the launcher's variables, but is no rank.
+  if (!words.empty() && words[0] == "trials") return command();
+  return exitCodeOf("isobar", [&] { return isobar::app::leadOrFollow(command); });
 }

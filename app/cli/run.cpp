@@ -12,6 +12,7 @@
 #include "engine/core/interrupts.h"
 #include "engine/core/kernel_block.h"
 #include "engine/core/text.h"
+#include "engine/exec/ranks.h"
 #include "engine/fields/checkpoint.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/session/describe.h"
@@ -91,13 +92,16 @@ class BatchRun {
                    {"backend", run.device().backend()},
                    {"device", run.device().name()},
                    {"settings", std::map(run.settings().begin(), run.settings().end())},
+                   {"ranks", std::max(1, run.ranks())},
+                   {"threads", session_.executor().isGpu() ? 0 : run.device().units()},
                    {"steps", steps_},
                    {"first_step", firstStep_},
                    {"last_step", endStep_},
                    {"seconds", seconds}};
     report.addLine(run.title());
-    report.addLine(fmt::format("Live on {}: {} step{} in {}", deviceText(run.device()), steps_, steps_ == 1 ? "" : "s",
-                               engine::durationText(1e9 * seconds)));
+    report.addLine(
+        fmt::format("Live on {}{}: {} step{} in {}", run.ranks() > 1 ? fmt::format("{} ranks of ", run.ranks()) : "",
+                    deviceText(run.device()), steps_, steps_ == 1 ? "" : "s", engine::durationText(1e9 * seconds)));
     std::vector<engine::Metric> figures = facts.sizes;
     if (facts.stepSeconds > 0)
       figures.push_back({"days", "Model time", facts.stepSeconds * endStep_ == 86400 ? "day" : "days",
@@ -226,12 +230,16 @@ void runCommand(WorkloadOptions workload, RunOptions options, bool json) {
   std::vector<std::pair<std::string, engine::BlockShape>> blocks;
   std::ranges::transform(options.blocks, std::back_inserter(blocks), engine::parseBlock);
   RunFiles::requireWritable(workload, options);
+  if (engine::Ranks::world() && !engine::runnableType(workload.name).takesRanks)
+    throw InputError(fmt::format("The workload {} runs on one rank.", workload.name));
   const std::int64_t firstStep = options.restart.empty() ? 0 : applyCheckpoint(workload, options);
 
   const bool isTraced = options.trace || options.explain || workload.counters || !workload.output.empty();
-  profiler::Session session =
-      openSession(workload.request(),
-                  {.trace = isTraced, .keepHistory = false, .expectCounters = false, .useTuned = !options.untuned});
+  profiler::Session session = openSession(workload.request(), {.trace = isTraced,
+                                                               .keepHistory = false,
+                                                               .expectCounters = false,
+                                                               .useTuned = !options.untuned,
+                                                               .usesRanks = true});
   for (const auto& [kernel, shape] : blocks) session.setShape(kernel, shape);
   if (!options.restart.empty()) {
     engine::fields::restoreCheckpoint(options.restart, session.workload(), session.executor());

@@ -35,7 +35,9 @@ std::vector<int> historyFields(const profiler::Session& session, const std::vect
     if (const int field = fieldNamed(session.info(), name); std::ranges::count(fields, field) == 0)
       fields.push_back(field);
   }
-  for (int field = 0; names.empty() && field < session.info().fields_size(); ++field) fields.push_back(field);
+  for (int field = 0; names.empty() && field < session.info().fields_size(); ++field) {
+    if (!session.facts().fields[field].isOfRanks) fields.push_back(field);
+  }
   std::erase_if(fields,
                 [&](int field) { return session.facts().fields[field].shape != engine::FieldInfo::Shape::Sphere; });
   if (fields.empty()) throw InputError("This workload has no fields on a mesh, so it has no history.");

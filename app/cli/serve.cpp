@@ -5,11 +5,13 @@
 
 #include "app/cli/commands.h"
 #include "engine/core/error.h"
+#include "engine/exec/ranks.h"
 
 namespace isobar::app {
 
 void serveCommand(void (*serve)(int input, int output)) {
-  if (isatty(STDOUT_FILENO)) {
+  // A launcher gives each rank a terminal of its own, which passes every byte.
+  if (isatty(STDOUT_FILENO) && !engine::Ranks::world()) {
     throw engine::InputError(
         "This command speaks a binary stream to another program; in a terminal, use `isobar run`.");
   }

@@ -34,7 +34,8 @@ void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::stri
 
 LiveRun::LiveRun(const wire::Start& request, RecordSender& sender, const CommandQueue& commands)
     : request_(request),
-      session_(openSession(request, {.trace = !typeOf(request).readsFields, .useTuned = !request.untuned()})),
+      session_(openSession(request,
+                           {.trace = !typeOf(request).readsFields, .useTuned = !request.untuned(), .usesRanks = true})),
       sender_(sender),
       commands_(commands),
       readsFiles_(profiler::isReadFromFiles(session_.info())),

@@ -31,4 +31,9 @@ struct RunError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A workload's values became impossible. Its device and its ranks are sound, so it can go on from an earlier state.
+struct BlowUpError : RunError {
+  using RunError::RunError;
+};
+
 }  // namespace isobar::engine

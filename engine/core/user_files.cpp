@@ -24,11 +24,14 @@ std::string readFile(const std::filesystem::path& path, std::size_t mostBytes) {
   return bytes;
 }
 
-std::string fingerprint(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;  // FNV-1a
+Fingerprint& Fingerprint::add(std::string_view bytes) {
+  std::uint64_t hash = hash_;
   for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
+  hash_ = hash;
+  return *this;
 }
+
+std::string Fingerprint::text() const { return fmt::format("{:016x}", hash_); }
 
 std::filesystem::path shelfFile(Shelf shelf, const std::string& folder, const std::string& key) {
   const char* chosen = std::getenv(shelf == Shelf::Data ? "XDG_DATA_HOME" : "XDG_CACHE_HOME");

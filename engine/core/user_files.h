@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 
@@ -13,6 +14,15 @@ enum class Shelf { Data, Cache };
 std::filesystem::path shelfFile(Shelf shelf, const std::string& folder, const std::string& key);
 
 /// Sixteen hexadecimal digits that are the same in every build.
-std::string fingerprint(std::string_view bytes);
+class Fingerprint {
+ public:
+  Fingerprint& add(std::string_view bytes);
+  std::string text() const;
+
+ private:
+  std::uint64_t hash_ = 0xcbf29ce484222325;  // FNV-1a
+};
+
+inline std::string fingerprint(std::string_view bytes) { return Fingerprint().add(bytes).text(); }
 
 }  // namespace isobar::engine

@@ -43,6 +43,12 @@ class CudaExecutor final : public Executor {
     return buffer;
   }
 
+  Buffer allocateOnHost(std::size_t bytes) override {
+    void* data = nullptr;
+    checkCuda(cudaHostAlloc(&data, bytes, cudaHostAllocMapped), "pinning " + bytesText(bytes));
+    return {data, bytes, [](void* pointer) { cudaFreeHost(pointer); }};
+  }
+
   void copy(void* to, const void* from, std::size_t bytes) override {
     checkCuda(cudaMemcpy(to, from, bytes, cudaMemcpyDefault), "copying memory");
   }
@@ -83,6 +89,8 @@ class CudaExecutor final : public Executor {
   }
 
   void synchronize() override { checkCuda(cudaStreamSynchronize(nullptr), "running kernels"); }
+  void mark() override { checkCuda(cudaEventRecord(events_[2]), "running kernels"); }
+  void awaitMark() override { checkCuda(cudaEventSynchronize(events_[2]), "running kernels"); }
 
   LaunchPlan plan(const Kernel& kernel, const BlockShape& shape) const override {
     if (shape.x < 1 || shape.y < 1 || std::int64_t{shape.x} * shape.y > limits_.maxThreadsPerBlock) {
@@ -130,7 +138,7 @@ class CudaExecutor final : public Executor {
 
   LaunchGraphs graphs_;
   bool isGathering_ = false;
-  std::array<cudaEvent_t, 2> events_{};
+  std::array<cudaEvent_t, 3> events_{};  // A timer's start and end, and the mark.
   Buffer difference_;
   cudaDeviceProp limits_{};
 };

@@ -13,6 +13,8 @@
 
 namespace isobar::engine {
 
+class Ranks;
+
 /// Memory on an executor's device, zeroed and aligned to 128 bytes or more. On a GPU the host must not read it.
 class Buffer {
  public:
@@ -62,7 +64,13 @@ class Executor {
   const Device& device() const { return device_; }
   bool isGpu() const { return device_.backend == Backend::Cuda; }
 
+  /// Those among which its workload is to be shared; null for one process.
+  Ranks* ranks() const { return ranks_; }
+  void shareWith(Ranks& ranks) { ranks_ = &ranks; }
+
   virtual std::size_t freeBytes() const = 0;
+  /// Main memory that kernels can use too.
+  virtual Buffer allocateOnHost(std::size_t bytes) { return allocate(bytes); }
   Buffer allocate(std::size_t bytes) {
     bytesAllocated_ += bytes;
     return reserve(bytes);
@@ -73,6 +81,9 @@ class Executor {
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void fill(void* to, unsigned char byte, std::size_t bytes) = 0;
   virtual void synchronize() = 0;
+  /// `awaitMark` waits only for what was queued before the last `mark`.
+  virtual void mark() {}
+  virtual void awaitMark() {}
   /// The offset in bytes of the first difference, if there is one.
   virtual std::optional<std::size_t> firstDifference(const Comparison& comparison) = 0;
   /// Queues `work` so many times, and waits. Time it through timeInterleaved rather than with this.
@@ -132,6 +143,7 @@ class Executor {
   Device device_;
   std::deque<Kernel> kernels_;
   LaunchObserver* observer_ = nullptr;
+  Ranks* ranks_ = nullptr;
   std::size_t bytesAllocated_ = 0;
 };
 

@@ -20,8 +20,8 @@ constexpr const char* kFormatKey = "isobar_checkpoint_format";
 constexpr std::string_view kSettingPrefix = "setting_";
 
 template <class T>
-std::string checksumOf(const std::vector<T>& values) {
-  return fingerprint({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
+std::string_view bytesIn(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
 
 std::string checksumOf(const CheckpointInfo& info) {
@@ -41,17 +41,27 @@ std::vector<double> someCentres(const Polygons& mesh) {
 
 template <class Real>
 void writeArray(NetcdfWriter& file, int variable, const StateArray& array, Workload& workload, Executor& executor) {
-  const std::vector<Real> values = readState<Real>(workload, executor, array);
-  file.write(variable, {{0, 0}, {array.items, array.levels}}, values.data());
-  file.write(variable + 1, {{0}, {16}}, checksumOf(values).data());
+  Fingerprint checksum;
+  for (const Rows rows : piecesOf(array)) {
+    const std::vector<double> wide = workload.readRows(executor, array, rows);
+    const std::vector<Real> values(wide.begin(), wide.end());
+    file.write(variable, {{rows.first, 0}, {rows.count, array.levels}}, values.data());
+    checksum.add(bytesIn(values));
+  }
+  file.write(variable + 1, {{0}, {16}}, checksum.text().data());
 }
 
 template <class Real>
 void restoreArray(const NetcdfFile& file, const StateArray& array, Workload& workload, Executor& executor) {
-  const std::vector<Real> values = file.read<Real>(array.name);
-  if (file.readTexts(file.need(array.name + "_checksum")) != std::vector{checksumOf(values)})
+  Fingerprint checksum;
+  for (const Rows rows : piecesOf(array)) {
+    const std::vector<Real> values =
+        file.read<Real>(file.need(array.name), {{rows.first, 0}, {rows.count, array.levels}});
+    workload.writeRows(executor, array, rows, std::vector<double>(values.begin(), values.end()));
+    checksum.add(bytesIn(values));
+  }
+  if (file.readTexts(file.need(array.name + "_checksum")) != std::vector{checksum.text()})
     throw InputError(fmt::format("{} is damaged: {} fails its checksum.", file.path().string(), array.name));
-  writeState(workload, executor, array, values);
 }
 
 NetcdfType typeOf(const StateArray& array) {
@@ -68,7 +78,7 @@ void requireSameModel(const NetcdfFile& file, const WorkloadFacts& facts) {
         cells != static_cast<double>(facts.mesh->cells()))
       throw refuse(fmt::format("a mesh of {} cells, and it has {:.0f}", facts.mesh->cells(), cells));
     const auto isClose = [](double a, double b) { return std::abs(a - b) < 1e-6; };
-    if (attributes.text("mesh_checksum") != checksumOf(facts.mesh->cellCorners)
+    if (attributes.text("mesh_checksum") != fingerprint(bytesIn(facts.mesh->cellCorners))
         || !std::ranges::equal(attributes.numbers("mesh_centres"), someCentres(*facts.mesh), isClose)) {
       throw refuse("another mesh");
     }
@@ -102,7 +112,7 @@ void writeCheckpoint(const std::filesystem::path& path, Overwrite overwrite, con
   file.setText(kFile, "checksum", checksumOf(info));
   if (facts.mesh) {
     file.setNumbers(kFile, "mesh_cells", NetcdfType::Int64, {static_cast<double>(facts.mesh->cells())});
-    file.setText(kFile, "mesh_checksum", checksumOf(facts.mesh->cellCorners));
+    file.setText(kFile, "mesh_checksum", fingerprint(bytesIn(facts.mesh->cellCorners)));
     file.setNumbers(kFile, "mesh_centres", NetcdfType::Double, someCentres(*facts.mesh));
   }
 

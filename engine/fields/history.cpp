@@ -12,8 +12,11 @@
 namespace isobar::engine::fields {
 namespace {
 
+bool isShared(const WorkloadFacts& facts) { return !facts.cellRanks.empty(); }
+
 /// Two at least, so that one is taken while another is written.
 std::size_t recordsThatFit(const WorkloadFacts& facts, const std::vector<int>& fields) {
+  if (isShared(facts)) return 1;
   std::size_t bytes = 1;
   for (const int field : fields) bytes += sizeof(float) * facts.levelCount(field) * facts.mesh->cells();
   const std::size_t room = freeHostBytes();
@@ -42,13 +45,22 @@ void History::take(double seconds) {
   lock.unlock();
   if (!failure().empty()) return;
 
-  Taken record{seconds};
-  for (const int field : fields_) {
-    const bool isKnown = taken_ > 0 && workload_.facts().fields[field].isConstant;
-    record.volumes.push_back(isKnown ? alreadyHere({}) : workload_.sampleVolumeLater(field));
+  if (isShared(workload_.facts())) {
+    std::vector<float> slice;
+    const std::string why = append(seconds, [&](std::size_t field, std::size_t level) {
+      return (slice = workload_.sample(fields_[field], static_cast<int>(level))).data();
+    });
+    lock.lock();
+    failure_ = why;
+  } else {
+    Taken record{seconds};
+    for (const int field : fields_) {
+      const bool isKnown = taken_ > 0 && workload_.facts().fields[field].isConstant;
+      record.volumes.push_back(isKnown ? alreadyHere({}) : workload_.sampleVolumeLater(field));
+    }
+    lock.lock();
+    unwritten_.push_back(std::move(record));
   }
-  lock.lock();
-  unwritten_.push_back(std::move(record));
   ++taken_;
   waitedSeconds_ += secondsSince(start);
   changed_.notify_all();
@@ -73,23 +85,30 @@ void History::join() {
   if (writer_.joinable()) writer_.join();
 }
 
+std::string History::append(double seconds, const HistoryFile::SliceOf& sliceOf) {
+  try {
+    file_.append(seconds, sliceOf);
+    ++written_;
+    return {};
+  } catch (const std::exception& error) {
+    std::string failure = error.what();
+    if (failure.ends_with('.')) failure.pop_back();
+    return written_ > 0 ? fmt::format("{}, so it ends after record {}", failure, written_) : failure;
+  }
+}
+
 void History::writeAll() {
   std::unique_lock lock(mutex_);
-  for (std::size_t written = 0; failure_.empty(); ++written) {
+  while (failure_.empty()) {
     changed_.wait(lock, [&] { return !unwritten_.empty() || isEnding_; });
     if (unwritten_.empty()) return;
     const Taken& taken = unwritten_.front();
     lock.unlock();
-    std::string failure;
-    try {
-      HistoryRecord record{taken.seconds};
-      for (const Deferred& volume : taken.volumes) record.volumes.push_back(volume());
-      file_.append(record);
-    } catch (const std::exception& error) {
-      failure = error.what();
-      if (failure.ends_with('.')) failure.pop_back();
-      if (written > 0) failure += fmt::format(", so it ends after record {}", written);
-    }
+    std::vector<float> volume;
+    const std::string failure = append(taken.seconds, [&](std::size_t field, std::size_t level) {
+      if (level == 0) volume = taken.volumes[field]();
+      return &volume[level * volume.size() / workload_.facts().levelCount(fields_[field])];
+    });
     lock.lock();
     failure_ = failure;
     unwritten_.pop_front();

@@ -10,7 +10,8 @@
 namespace isobar::engine::fields {
 
 /// Takes records of a workload and writes them on a thread of its own. The caller waits for the disk only when the
-/// records still unwritten have filled their share of memory; none is ever dropped.
+/// records still unwritten have filled their share of memory; none is ever dropped. Of a workload on several ranks, no
+/// process should hold a whole record, so the caller writes each slice as it is gathered.
 class History {
  public:
   /// `fields` are numbers of the workload's fields. Throws as HistoryFile does.
@@ -38,6 +39,8 @@ class History {
     std::vector<Deferred> volumes;
   };
 
+  /// Returns why it failed, if it did.
+  std::string append(double seconds, const HistoryFile::SliceOf& sliceOf);
   void writeAll();
   void join();
 
@@ -46,6 +49,7 @@ class History {
   HistoryFile file_;
   std::size_t mostUnwritten_ = 0;
   std::size_t taken_ = 0;
+  std::size_t written_ = 0;
   double waitedSeconds_ = 0;
 
   std::mutex mutex_;

@@ -142,7 +142,7 @@ HistoryFile::HistoryFile(const std::filesystem::path& path, Overwrite overwrite,
 void HistoryFile::defineField(const WorkloadFacts& facts, int number, const std::string& levels) {
   const FieldInfo& field = facts.fields[number];
   const std::string place = field.isOnCorners ? "node" : "face";
-  Variable variable{.hasTime = !field.isConstant};
+  Variable variable{.hasTime = !field.isConstant, .levels = facts.levelCount(number)};
   std::vector<std::string> dimensions;
   const auto add = [&](const std::string& dimension, std::size_t count) {
     dimensions.push_back(dimension);
@@ -150,12 +150,10 @@ void HistoryFile::defineField(const WorkloadFacts& facts, int number, const std:
     variable.slab.count.push_back(count);
   };
   if (variable.hasTime) add("time", 1);
-  if (field.hasLevels) add(levels, facts.levelCount(number));
+  if (field.hasLevels) add(levels, 1);
   add("n_" + place, field.isOnCorners ? facts.mesh->corners.size() / 3 : facts.mesh->cells());
 
-  std::vector<std::size_t> slice(dimensions.size(), 1);
-  slice.back() = variable.slab.count.back();
-  variable.id = file_->addVariable(field.name, NetcdfType::Float, dimensions, slice);
+  variable.id = file_->addVariable(field.name, NetcdfType::Float, dimensions, variable.slab.count);
   file_->setNumbers(variable.id, "_FillValue", NetcdfType::Float, {NAN});
   setTexts(*file_, variable.id,
            {{"long_name", field.label},
@@ -172,21 +170,27 @@ void HistoryFile::defineField(const WorkloadFacts& facts, int number, const std:
   variables_.push_back(std::move(variable));
 }
 
-void HistoryFile::append(const HistoryRecord& record) {
+void HistoryFile::append(double seconds, const SliceOf& sliceOf) {
   const Uninterrupted whole;
+  const auto slicesOf = [this](const Variable& variable) {
+    return variable.hasTime || records_ == 0 ? variable.levels : 0;
+  };
   std::size_t bytes = 0;
   std::size_t chunks = 0;
-  for (std::size_t field = 0; field < variables_.size(); ++field) {
-    bytes += sizeof(float) * record.volumes[field].size();
-    chunks += record.volumes[field].size() / variables_[field].slab.count.back();
+  for (const Variable& variable : variables_) {
+    bytes += sizeof(float) * slicesOf(variable) * variable.slab.count.back();
+    chunks += slicesOf(variable);
   }
   output_.reserve(bytes + overheadBytes(variables_.size(), chunks));
   for (std::size_t field = 0; field < variables_.size(); ++field) {
     Variable& variable = variables_[field];
     if (variable.hasTime) variable.slab.start[0] = records_;
-    if (!record.volumes[field].empty()) file_->write(variable.id, variable.slab, record.volumes[field].data());
+    for (std::size_t level = 0; level < slicesOf(variable); ++level) {
+      if (variable.levels > 1) variable.slab.start.end()[-2] = level;
+      file_->write(variable.id, variable.slab, sliceOf(field, level));
+    }
   }
-  file_->write(time_, {{records_++}, {1}}, &record.seconds);
+  file_->write(time_, {{records_++}, {1}}, &seconds);
   file_->flush();
   output_.sync();
   output_.publish();

@@ -6,12 +6,6 @@
 
 namespace isobar::engine::fields {
 
-/// Some fields of a workload at one time, each as Workload::sampleVolume gives it.
-struct HistoryRecord {
-  double seconds = 0;
-  std::vector<std::vector<float>> volumes;  ///< Empty for a constant field after the first record.
-};
-
 /// A history in CF/UGRID NetCDF-4. It gets its name with its first record, and is whole on the disk after each.
 /// HDF5 does not survive a failed write, so the space for a record is taken before any of it is written.
 class HistoryFile {
@@ -20,15 +14,19 @@ class HistoryFile {
   HistoryFile(const std::filesystem::path& path, Overwrite overwrite, const WorkloadFacts& facts,
               const std::vector<int>& fields);
 
-  /// Throws RunError, with the file as it was, if the record does not fit.
-  void append(const HistoryRecord& record);
+  /// Gives a level of the nth of the fields. What it returns must last until it is called again.
+  using SliceOf = std::function<const float*(std::size_t field, std::size_t level)>;
+
+  /// A constant field is asked for only once. Throws RunError, with the file as it was, if the record does not fit.
+  void append(double seconds, const SliceOf& sliceOf);
   void close();
 
  private:
   struct Variable {
     int id = 0;
-    Slab slab;
+    Slab slab;  // Of one slice.
     bool hasTime = false;
+    std::size_t levels = 1;
   };
 
   void defineField(const WorkloadFacts& facts, int number, const std::string& levels);

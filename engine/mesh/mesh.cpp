@@ -104,7 +104,7 @@ Mesh voronoiMesh(const Triangulation& triangulation) {
   linkCells(triangulation, mesh);
   addEdgesAndCorners(mesh);
   measure(mesh);
-  mesh.owned = mesh.counts();
+  mesh.whole = mesh.owned = mesh.counts();
   return mesh;
 }
 

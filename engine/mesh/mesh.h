@@ -54,6 +54,7 @@ struct Mesh {
   std::vector<MeshCorner> corners;
   /// The leading items of each list, which this process computes. Any after them are halo copies.
   MeshCounts owned;
+  MeshCounts whole;          ///< On the whole sphere, of which this may be one rank's part.
   std::vector<int> builtAs;  ///< Each cell's number before they were ordered for locality.
 
   MeshCounts counts() const { return {std::ssize(cells), std::ssize(edges), std::ssize(corners)}; }

@@ -28,14 +28,8 @@ std::vector<int> numbersByFirstCell(const Mesh& mesh, std::array<int, kMaxSides>
 
 }  // namespace
 
-Renumbering numberAsBuilt(Mesh& mesh) {
-  std::vector<int> cells = mesh.builtAs;
-  rearrange(mesh.cells, cells);
-  rearrange(mesh.builtAs, cells);
-  std::vector<int> edges = numbersByFirstCell(mesh, &MeshCell::edges, mesh.edges.size());
-  const std::vector<int> corners = numbersByFirstCell(mesh, &MeshCell::corners, mesh.corners.size());
-  rearrange(mesh.edges, edges);
-  rearrange(mesh.corners, corners);
+void renameLinks(Mesh& mesh, const std::vector<int>& cells, const std::vector<int>& edges,
+                 const std::vector<int>& corners) {
   for (MeshCell& cell : mesh.cells) {
     rename(std::span(cell.neighbours).first(cell.sides), cells);
     rename(std::span(cell.edges).first(cell.sides), edges);
@@ -49,6 +43,17 @@ Renumbering numberAsBuilt(Mesh& mesh) {
     rename(corner.cells, cells);
     rename(corner.edges, edges);
   }
+}
+
+Renumbering numberAsBuilt(Mesh& mesh) {
+  std::vector<int> cells = mesh.builtAs;
+  rearrange(mesh.cells, cells);
+  rearrange(mesh.builtAs, cells);
+  std::vector<int> edges = numbersByFirstCell(mesh, &MeshCell::edges, mesh.edges.size());
+  const std::vector<int> corners = numbersByFirstCell(mesh, &MeshCell::corners, mesh.corners.size());
+  rearrange(mesh.edges, edges);
+  rearrange(mesh.corners, corners);
+  renameLinks(mesh, cells, edges, corners);
   return {std::move(cells), std::move(edges)};
 }
 

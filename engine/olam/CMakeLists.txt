@@ -1,6 +1,7 @@
 isobar_library(isobar_olam
-  SOURCES balance.cpp budgets.cpp case.cpp facts.cpp ground.cpp initial_state.cpp jet.cpp kernel_set.cpp memory.cpp
-          mesh_tables.cpp model.cpp olam.cpp profiles.cpp shaving.cpp site.cpp stencil.cpp variants.cpp
+  SOURCES balance.cpp budgets.cpp case.cpp domain.cpp facts.cpp ground.cpp initial_state.cpp jet.cpp kernel_set.cpp memory.cpp
+          mesh_tables.cpp model.cpp olam.cpp profiles.cpp shaving.cpp site.cpp stencil.cpp
+          stepper.cpp variants.cpp
   CUDA_SOURCES cuda_kernels.cu
   PUBLIC isobar_expression isobar_mesh isobar_workload
   PRIVATE isobar_netcdf isobar_toml OpenMP::OpenMP_CXX)

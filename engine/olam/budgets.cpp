@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/mesh/polygons.h"
+
 namespace isobar::engine::olam {
 
 Budgets::Budgets(const std::vector<ColumnSummary>& columns) : leastSurfacePressure(columns.front().surfacePressure) {
@@ -25,11 +27,12 @@ double drift(double now, double first) {
   return now == first ? 0 : std::abs(now - first) / std::max(std::abs(first), std::abs(now));
 }
 
-std::vector<Metric> metricsOf(const Case& setup, const Mesh& mesh, double referenceMass, const Budgets& first,
+std::vector<Metric> metricsOf(const Case& setup, const Polygons& mesh, double referenceMass, const Budgets& first,
                               const Budgets& now) {
   constexpr double kWaterDensity = 1000;
   const double toKilograms = setup.isShallowWater() ? kWaterDensity : 1;
-  const Vector3 low = mesh.cells[now.lowCell].centre;
+  const Vector3 low{mesh.centres[3 * now.lowCell], mesh.centres[3 * now.lowCell + 1],
+                    mesh.centres[3 * now.lowCell + 2]};
   std::vector<Metric> all;
   if (setup.isShallowWater()) {
     all.push_back({"min_depth", "Least depth", "m", now.leastSurfacePressure});

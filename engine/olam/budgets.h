@@ -17,13 +17,14 @@ struct Budgets {
   double leastSeaLevelPressure = 0;
   std::size_t lowCell = 0;  ///< Where that is.
 
+  Budgets() = default;
   explicit Budgets(const std::vector<ColumnSummary>& columns);
 };
 
 /// How far a conserved quantity has moved from its first value, as a share of it.
 double drift(double now, double first);
 
-std::vector<Metric> metricsOf(const Case& setup, const Mesh& mesh, double referenceMass, const Budgets& first,
+std::vector<Metric> metricsOf(const Case& setup, const Polygons& mesh, double referenceMass, const Budgets& first,
                               const Budgets& now);
 
 }  // namespace isobar::engine::olam

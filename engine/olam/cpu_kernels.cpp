@@ -22,7 +22,7 @@ void pointTile(const void* arguments, std::int64_t begin, std::int64_t end, void
   using P = Vector<Real>;
   const StageView<Real> stage = *static_cast<const StageView<Real>*>(arguments);
   const int stride = Stride > 0 ? Stride : stage.mesh.stride;
-  for (auto item = static_cast<int>(begin); item < end; ++item) {
+  for (auto item = static_cast<int>(stage.firstItem + begin); item < stage.firstItem + end; ++item) {
     for (int first = 0; first < (takesWholeColumn(Id) ? 1 : stride); first += P::kSize) {
       const Levels<P> at{first, stride};
       if constexpr (Id == kGradients) fetchAhead<kCarriedColumns>(stage.carried, at, item, stage.items);
@@ -42,7 +42,8 @@ template <class Real, bool Full, int Stride>
   Real* const scratch = static_cast<Real*>(memory);
   auto* const packs = reinterpret_cast<ColumnPack<P, Full>*>(scratch + kCpuColumnGroup * pitch);
 
-  for (auto group = static_cast<int>(begin); group < end; group += kCpuColumnGroup) {
+  end += stage.firstItem;
+  for (auto group = static_cast<int>(stage.firstItem + begin); group < end; group += kCpuColumnGroup) {
     const auto phase = [&](auto work) {
       ColumnPack<P, Full>* pack = packs;
       for (int column = 0; column < kCpuColumnGroup && group + column < end; ++column) {

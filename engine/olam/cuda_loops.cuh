@@ -57,7 +57,7 @@ struct ThreadPlace {
   __device__ ThreadPlace(BlockLayout layout, const StageView<Real>& stage) {
     const unsigned inRow = threadIdx.x / layout.threadsPerColumn;
     column = threadIdx.y * layout.columnsPerRow + inRow;
-    item = blockNumber(stage) * blockDim.y * layout.columnsPerRow + column;
+    item = stage.firstItem + blockNumber(stage) * blockDim.y * layout.columnsPerRow + column;
     pack = threadIdx.x - inRow * layout.threadsPerColumn;
     isActive = inRow < layout.columnsPerRow && item < stage.items;
   }
@@ -131,7 +131,8 @@ __device__ __forceinline__ void solveInWarp(const StageView<Real>& stage) {
   const unsigned threads = blockDim.x * blockDim.y;
   const unsigned inWarp = thread % 32 / packs;
   const unsigned firstLane = thread - thread % 32;
-  const int firstItem = blockNumber(stage) * columnsInWarps(threads, packs) + columnsInWarps(firstLane, packs);
+  const int firstItem =
+      stage.firstItem + blockNumber(stage) * columnsInWarps(threads, packs) + columnsInWarps(firstLane, packs);
   const int columns = min(static_cast<int>(min(threads - firstLane, 32U) / packs), stage.items - firstItem);
   awaitEarlierKernel();
   if (static_cast<int>(inWarp) >= columns) return;

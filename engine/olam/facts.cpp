@@ -168,10 +168,18 @@ WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resol
   return facts;
 }
 
-void notePlaces(WorkloadFacts& facts, Renumbering numbers) {
-  const auto cells = std::make_shared<const std::vector<int>>(std::move(numbers.cells));
-  const auto edges = std::make_shared<const std::vector<int>>(std::move(numbers.edges));
-  for (StateArray& array : facts.stateArrays) array.places = array.name == kDynamicNames.back() ? edges : cells;
+void notePlaces(WorkloadFacts& facts, const Mesh& mesh, const MeshPart& part) {
+  const auto cells = std::make_shared<const std::vector<int>>(part.cells.places(mesh.whole.cells));
+  const auto edges = std::make_shared<const std::vector<int>>(part.edges.places(mesh.whole.edges));
+  std::size_t offset = 0;
+  for (StateArray& array : facts.stateArrays) {
+    const bool isOnEdges = array.name == kDynamicNames.back();
+    array.places = isOnEdges ? edges : cells;
+    array.ownedItems = isOnEdges ? mesh.owned.edges : mesh.owned.cells;
+    array.offsetBytes = offset;
+    offset += (isOnEdges ? mesh.edges.size() : mesh.cells.size()) * array.stride
+              * (array.elements == Elements::Float32 ? 4 : 8);
+  }
 }
 
 Metric nearNeighbours(const Mesh& mesh) {

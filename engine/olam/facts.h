@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/mesh/renumbering.h"
+#include "engine/mesh/partition.h"
 #include "engine/olam/field.h"
 #include "engine/olam/model.h"
 #include "engine/olam/profiles.h"
@@ -22,8 +22,8 @@ bool isNameOfTheModel(const std::string& name);
 /// How a run of the model presents itself: its title, sizes and fields.
 WorkloadFacts describeModel(const ModelOptions& options, const Resolution& resolution, const Mesh& mesh, int realBytes);
 
-/// Tells the state's arrays where their items lie on a mesh that has been numbered afresh.
-void notePlaces(WorkloadFacts& facts, Renumbering numbers);
+/// Tells the state's arrays where their items lie on a mesh that has been numbered afresh, or is one rank's part.
+void notePlaces(WorkloadFacts& facts, const Mesh& mesh, const MeshPart& part);
 
 Metric nearNeighbours(const Mesh& mesh);
 

@@ -68,18 +68,7 @@ void onEdges(const Mesh& mesh, const Case& setup, const Resolution& resolution, 
   });
 }
 
-/// Sums of squares, kept by item so that their total does not depend on the threads.
-struct Squares {
-  double error = 0;
-  double exact = 0;
-  double weight = 0;
-
-  void add(double actual, double wanted, double share) {
-    error += share * (actual - wanted) * (actual - wanted);
-    exact += share * wanted * wanted;
-    weight += share;
-  }
-};
+}  // namespace
 
 double relativeError(const std::vector<Squares>& items) {
   const auto total = [&](double Squares::*part) {
@@ -88,8 +77,6 @@ double relativeError(const std::vector<Squares>& items) {
   };
   return std::sqrt(total(&Squares::error) / total(total(&Squares::exact) > 0 ? &Squares::exact : &Squares::weight));
 }
-
-}  // namespace
 
 template <class Real>
 std::vector<Real> initialState(const Mesh& mesh, const Case& setup, const Resolution& resolution,
@@ -125,7 +112,8 @@ std::vector<Real> initialState(const Mesh& mesh, const Case& setup, const Resolu
 }
 
 template <class Real>
-double windError(const Mesh& mesh, const Case& setup, const Resolution& resolution, const State<const Real>& state) {
+std::vector<Squares> windError(const Mesh& mesh, const Case& setup, const Resolution& resolution,
+                               const State<const Real>& state) {
   std::vector<Squares> edges(mesh.edges.size());
   onEdges(mesh, setup, resolution, state.density,
           [&](std::size_t edge, int level, std::size_t offset, double density, double wind) {
@@ -133,27 +121,29 @@ double windError(const Mesh& mesh, const Case& setup, const Resolution& resoluti
                 mesh.edges[edge].length * mesh.edges[edge].distance * resolution.grid.thickness(level) * density;
             edges[edge].add(state.normalMomentum[offset] / density, wind, mass);
           });
-  return relativeError(edges);
+  edges.resize(mesh.owned.edges);
+  return edges;
 }
 
 template <class Real>
-double depthError(const Mesh& mesh, const Case& setup, const Resolution& resolution, const State<const Real>& state) {
+std::vector<Squares> depthError(const Mesh& mesh, const Case& setup, const Resolution& resolution,
+                                const State<const Real>& state) {
   const double reference = referenceColumn(setup, resolution.grid).front().density;
   const Ground ground = groundOf(setup, mesh);
   const Depths depths(setup, ground);
-  std::vector<Squares> cells(mesh.cells.size());
+  std::vector<Squares> cells(mesh.owned.cells);
   forEachSite(setup, cells.size(), [&](Site& site, std::size_t cell) {
     cells[cell].add(reference + state.density[cell * resolution.stride], depths.at(site, mesh, cell),
                     mesh.cells[cell].area);
   });
-  return relativeError(cells);
+  return cells;
 }
 
 template std::vector<float> initialState(const Mesh&, const Case&, const Resolution&, const Ground&);
 template std::vector<double> initialState(const Mesh&, const Case&, const Resolution&, const Ground&);
-template double windError(const Mesh&, const Case&, const Resolution&, const State<const float>&);
-template double windError(const Mesh&, const Case&, const Resolution&, const State<const double>&);
-template double depthError(const Mesh&, const Case&, const Resolution&, const State<const float>&);
-template double depthError(const Mesh&, const Case&, const Resolution&, const State<const double>&);
+template std::vector<Squares> windError(const Mesh&, const Case&, const Resolution&, const State<const float>&);
+template std::vector<Squares> windError(const Mesh&, const Case&, const Resolution&, const State<const double>&);
+template std::vector<Squares> depthError(const Mesh&, const Case&, const Resolution&, const State<const float>&);
+template std::vector<Squares> depthError(const Mesh&, const Case&, const Resolution&, const State<const double>&);
 
 }  // namespace isobar::engine::olam

@@ -12,13 +12,30 @@ namespace isobar::engine::olam {
 template <class Real>
 std::vector<Real> initialState(const Mesh& mesh, const Case& setup, const Resolution& resolution, const Ground& ground);
 
-/// The L2 norm of the difference between a state's normal wind and the case's initial one, over the norm of the
-/// latter; both are weighted by mass. For a case at rest, the root-mean-square wind in m/s.
-template <class Real>
-double windError(const Mesh& mesh, const Case& setup, const Resolution& resolution, const State<const Real>& state);
+/// Sums of squares, kept by item so that their total does not depend on the threads or the ranks.
+struct Squares {
+  double error = 0;
+  double exact = 0;
+  double weight = 0;
 
-/// The same for the depth of shallow water, weighted by area.
+  void add(double actual, double wanted, double share) {
+    error += share * (actual - wanted) * (actual - wanted);
+    exact += share * wanted * wanted;
+    weight += share;
+  }
+};
+
+/// The L2 norm of the error over that of the exact values; or, where those are all zero, its root mean square.
+double relativeError(const std::vector<Squares>& items);
+
+/// On each owned edge, a state's normal wind against the case's initial one, weighted by mass.
 template <class Real>
-double depthError(const Mesh& mesh, const Case& setup, const Resolution& resolution, const State<const Real>& state);
+std::vector<Squares> windError(const Mesh& mesh, const Case& setup, const Resolution& resolution,
+                               const State<const Real>& state);
+
+/// The same for the depth of shallow water in each owned cell, weighted by area.
+template <class Real>
+std::vector<Squares> depthError(const Mesh& mesh, const Case& setup, const Resolution& resolution,
+                                const State<const Real>& state);
 
 }  // namespace isobar::engine::olam

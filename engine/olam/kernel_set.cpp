@@ -75,6 +75,11 @@ bool needsFullBuild(int id, Features features) {
   return features.isShaved;
 }
 
+bool isReadByNeighbours(int id) {
+  return id < kDamping || id == kWinds || id == kGradients || (id >= kCellUpdate && id <= kEdgeMomentum)
+         || id == kTracerProfile || id == kTracerLimits;
+}
+
 int paddedTo(int levels, int lanes) { return (levels + lanes - 1) / lanes * lanes; }
 
 }  // namespace
@@ -89,11 +94,9 @@ Packing choosePacking(const Device& device, int levels, int realBytes, int vecto
 }
 
 template <class Real>
-std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCounts owned, int levels, Packing packing,
-                                                   Features features, Method method) {
-  std::array<const Kernel*, kKernelCount> kernels{};
-  for (int id = 0; id < kKernelCount; ++id) {
-    if (!isNeeded(id, features, method)) continue;
+KernelSet addKernels(Executor& executor, MeshCounts owned, MeshCounts interior, int levels, Packing packing,
+                     Features features, Method method) {
+  const auto specOf = [&](int id, std::int64_t count) {
     const bool full = needsFullBuild(id, features);
     const Description& description = kDescriptions[id];
     const auto items = description.items;
@@ -101,9 +104,10 @@ std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCount
     spec.name = description.name;
     spec.summary = description.summary;
     spec.itemName = items == kCells ? "cell columns" : items == kEdges ? "edge columns" : "corner columns";
-    spec.items = owned.*items;
+    spec.items = count;
     const bool spillsScratch = id == kColumnSolve && method.solve == Solve::Fused && executor.isGpu();
     spec.bytes = (description.valuesMoved + (spillsScratch ? 10.0 : 0)) * sizeof(Real) * owned.cells * levels;
+    if (count < owned.*items) spec.bytes *= static_cast<double>(count) / static_cast<double>(owned.*items);
     spec.tunable = id < kSummary;
     spec.sourceFile = std::string("engine/olam/") + description.sourceFile;
     spec.sourceSymbol = description.sourceSymbol;
@@ -118,14 +122,25 @@ std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCount
                                  [&](auto bytes) { return cpuKernels<Real, bytes>(full, packing.stride); })[id];
       spec.scratchBytes = sizeof(Real) * kCpuColumnGroup * kColumnRows * packing.stride;
     }
-    kernels[id] = &executor.addKernel(std::move(spec));
+    return spec;
+  };
+
+  KernelSet kernels;
+  for (int id = 0; id < kKernelCount; ++id) {
+    if (!isNeeded(id, features, method)) continue;
+    const auto items = kDescriptions[id].items;
+    const std::int64_t rim = isReadByNeighbours(id) ? owned.*items - interior.*items : 0;
+    kernels.main[id] = &executor.addKernel(specOf(id, owned.*items - rim));
+    if (rim == 0) continue;
+    KernelSpec spec = specOf(id, rim);
+    spec.name += "Rim";
+    spec.tunable = false;
+    kernels.rims[id] = &executor.addKernel(std::move(spec));
   }
   return kernels;
 }
 
-template std::array<const Kernel*, kKernelCount> addKernels<float>(Executor&, MeshCounts, int, Packing, Features,
-                                                                   Method);
-template std::array<const Kernel*, kKernelCount> addKernels<double>(Executor&, MeshCounts, int, Packing, Features,
-                                                                    Method);
+template KernelSet addKernels<float>(Executor&, MeshCounts, MeshCounts, int, Packing, Features, Method);
+template KernelSet addKernels<double>(Executor&, MeshCounts, MeshCounts, int, Packing, Features, Method);
 
 }  // namespace isobar::engine::olam

@@ -16,9 +16,16 @@ struct Packing {
 /// `vectorBytes` limits a CPU's width; 0 lets the CPU and the number of levels decide.
 Packing choosePacking(const Device& device, int levels, int realBytes, int vectorBytes = 0);
 
-/// Adds the kernels that the features need to the executor, and returns them by KernelId; the others are null.
+/// By KernelId; null for those that the features do not need.
+struct KernelSet {
+  std::array<const Kernel*, kKernelCount> main{};
+  /// On several ranks, a kernel whose results the others need does its rim first, and `main` only the interior.
+  std::array<const Kernel*, kKernelCount> rims{};
+};
+
+/// Adds them to the executor. `interior` is `owned` on one rank.
 template <class Real>
-std::array<const Kernel*, kKernelCount> addKernels(Executor& executor, MeshCounts owned, int levels, Packing packing,
-                                                   Features features, Method method);
+KernelSet addKernels(Executor& executor, MeshCounts owned, MeshCounts interior, int levels, Packing packing,
+                     Features features, Method method);
 
 }  // namespace isobar::engine::olam

@@ -6,6 +6,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
+#include "engine/exec/ranks.h"
 #include "engine/olam/mesh_tables.h"
 #include "engine/olam/state_layout.h"
 
@@ -18,7 +19,8 @@ struct Bytes {
 };
 
 template <class Real>
-Bytes bytesNeeded(bool isGpu, const ModelOptions& options, int nxp, int stride) {
+Bytes bytesNeeded(const Executor& executor, const ModelOptions& options, int nxp, int stride) {
+  const bool isGpu = executor.isGpu();
   const Case& setup = options.setup;
   const MeshCounts counts = refinedCounts(nxp, setup.regions);
   const StateLayout layout(counts, stride, setup.features());
@@ -28,7 +30,10 @@ Bytes bytesNeeded(bool isGpu, const ModelOptions& options, int nxp, int stride) 
   // Four states: the step's, the stage's, and two that a live run saves, its first and its latest.
   const double device = 4 * state + sizeof(Real) * (layout.workValues() + layout.scratchValues(options.method, isGpu))
                         + MeshTables<Real>::bytesFor(counts, stride, setup.features().isShaved);
-  return isGpu ? Bytes{device, mesh + state} : Bytes{0, mesh + device};
+  // While it sets up, each rank of a host holds the whole mesh.
+  const double share = executor.ranks() ? 1.0 / executor.ranks()->count() : 1;
+  const double onHost = executor.ranks() ? executor.ranks()->localCount() : 1;
+  return isGpu ? Bytes{share * device, onHost * (mesh + share * state)} : Bytes{0, onHost * (mesh + share * device)};
 }
 
 }  // namespace
@@ -38,7 +43,7 @@ void requireMemory(const Executor& executor, const ModelOptions& options, int st
   const int nxp = options.nxp;
   const Bytes free{static_cast<double>(executor.freeBytes()), static_cast<double>(freeHostBytes())};
   const auto fits = [&](int size) {
-    const Bytes needed = bytesNeeded<Real>(executor.isGpu(), options, size, stride);
+    const Bytes needed = bytesNeeded<Real>(executor, options, size, stride);
     return needed.device <= free.device && needed.host <= free.host;
   };
   if (fits(nxp)) return;
@@ -47,7 +52,7 @@ void requireMemory(const Executor& executor, const ModelOptions& options, int st
     const int middle = (largest + tooLarge) / 2;
     (fits(middle) ? largest : tooLarge) = middle;
   }
-  const Bytes needed = bytesNeeded<Real>(executor.isGpu(), options, nxp, stride);
+  const Bytes needed = bytesNeeded<Real>(executor, options, nxp, stride);
   const bool onGpu = needed.device > free.device;
   throw MemoryError(fmt::format("NXP {}{} with {} level{} needs {} of {} memory and {} is free; {}.", nxp,
                                 options.setup.regions.empty() ? "" : ", refined,", options.levels,

@@ -42,7 +42,7 @@ void fillSides(const Mesh& mesh, int index, Entry* slots, Fill fill) {
 
 template <class Real>
 MeshTables<Real>::MeshTables(Executor& executor, const Mesh& mesh, const Case& setup, const Resolution& resolution,
-                             const Ground& ground)
+                             const Ground& ground, const Mesh* whole, const MeshPart& part)
     : executor_(executor) {
   view_.levels = resolution.grid.levels();
   view_.stride = resolution.stride;
@@ -52,22 +52,24 @@ MeshTables<Real>::MeshTables(Executor& executor, const Mesh& mesh, const Case& s
   const VerticalTables vertical = verticalTables(setup, resolution);
   view_.profiles =
       table<Real>(vertical.profiles.size(), 1, [&](int index, Real* value) { *value = vertical.profiles[index]; });
-  const auto shaving = setup.features().isShaved ? std::make_unique<Shaving>(mesh, resolution.grid, ground) : nullptr;
-  const ShapeNumbers shapes = addShapes(mesh, vertical, shaving.get(), radius);
-  addFloors(mesh, ground, shaving.get());
+  const auto shaving =
+      setup.features().isShaved ? std::make_unique<Shaving>(whole ? *whole : mesh, resolution.grid, ground) : nullptr;
+  const ShapeNumbers shapes = addShapes(mesh, part, vertical, shaving.get(), radius);
+  addFloors(mesh, part, ground, shaving.get());
   addCells(mesh, radius, shapes);
   addCorners(mesh, radius);
   addEdges(mesh, radius, resolution.stepSeconds, shapes);
 }
 
 template <class Real>
-auto MeshTables<Real>::addShapes(const Mesh& mesh, const VerticalTables& vertical, const Shaving* shaving,
-                                 double radius) -> ShapeNumbers {
+auto MeshTables<Real>::addShapes(const Mesh& mesh, const MeshPart& part, const VerticalTables& vertical,
+                                 const Shaving* shaving, double radius) -> ShapeNumbers {
   const std::size_t stride = view_.stride;
   ShapeNumbers numbers{std::vector<int>(mesh.cells.size()), std::vector<int>(mesh.edges.size())};
   std::vector<std::vector<Shaving::OpenCell>> open(shaving ? mesh.cells.size() : 0);
 #pragma omp parallel for schedule(dynamic, 1024) if (open.size() > 4096)
-  for (std::size_t cell = 0; cell < open.size(); ++cell) open[cell] = shaving->openColumn(static_cast<int>(cell));
+  for (std::size_t cell = 0; cell < open.size(); ++cell)
+    open[cell] = shaving->openColumn(part.cells.wholeNumber(static_cast<int>(cell)));
 
   std::vector<Real> cellShapes(vertical.cellShapes.begin(), vertical.cellShapes.end());
   for (std::size_t cell = 0; cell < open.size(); ++cell) {
@@ -87,30 +89,33 @@ auto MeshTables<Real>::addShapes(const Mesh& mesh, const VerticalTables& vertica
 
   std::vector<Real> sideShapes(vertical.sideShapes.begin(), vertical.sideShapes.end());
   for (int edge = 0; shaving && edge < std::ssize(mesh.edges); ++edge) {
-    if (!shaving->isCut(edge)) continue;
+    const int number = part.edges.wholeNumber(edge);
+    if (!shaving->isCut(number)) continue;
     numbers.ofEdges[edge] = static_cast<int>(sideShapes.size() / stride);
     for (int k = 0; k < view_.stride; ++k)
-      sideShapes.push_back(k < view_.levels ? vertical.sideShapes[k] * shaving->openSide(edge, k) : 0);
+      sideShapes.push_back(k < view_.levels ? vertical.sideShapes[k] * shaving->openSide(number, k) : 0);
   }
   view_.sideShapes = buffers_.emplace_back(executor_.upload(sideShapes)).template data<Real>();
 
   for (int cell = 0; cell < mesh.owned.cells; ++cell) {
     const Real* const volumes = &cellShapes[(numbers.ofCells[cell] + kVolume) * stride];
     double column = 0;
-    for (int k = shaving ? shaving->cellFloors[cell] : 0; k < view_.levels; ++k)
+    for (int k = shaving ? shaving->cellFloors[part.cells.wholeNumber(cell)] : 0; k < view_.levels; ++k)
       column += vertical.profiles[kDensity * stride + k] * volumes[k];
-    referenceMass_ += column * mesh.cells[cell].area * radius * radius;
+    referenceMasses_.push_back(column * mesh.cells[cell].area * radius * radius);
   }
   return numbers;
 }
 
 template <class Real>
-void MeshTables<Real>::addFloors(const Mesh& mesh, const Ground& ground, const Shaving* shaving) {
-  const auto floorOf = [&](int edge) { return shaving ? shaving->edgeFloors[edge] : 0; };
+void MeshTables<Real>::addFloors(const Mesh& mesh, const MeshPart& part, const Ground& ground, const Shaving* shaving) {
+  const auto floorOf = [&](int edge) { return shaving ? shaving->edgeFloors[part.edges.wholeNumber(edge)] : 0; };
   const std::size_t cells = mesh.cells.size();
-  view_.groundHeights = table<Real>(cells, 1, [&](int cell, Real* height) { *height = ground.onCells[cell]; });
-  view_.cellFloors =
-      table<std::uint8_t>(cells, 1, [&](int cell, auto* floor) { *floor = shaving ? shaving->cellFloors[cell] : 0; });
+  view_.groundHeights =
+      table<Real>(cells, 1, [&](int cell, Real* height) { *height = ground.onCells[part.cells.wholeNumber(cell)]; });
+  view_.cellFloors = table<std::uint8_t>(cells, 1, [&](int cell, auto* floor) {
+    *floor = shaving ? shaving->cellFloors[part.cells.wholeNumber(cell)] : 0;
+  });
   view_.edgeFloors = table<std::uint8_t>(mesh.edges.size(), 1, [&](int edge, auto* floor) { *floor = floorOf(edge); });
   view_.cellSideFloors = table<std::uint8_t>(cells, kSideSlots, [&](int cell, auto* floors) {
     for (int side = 0; side < mesh.cells[cell].sides; ++side) floors[side] = floorOf(mesh.cells[cell].edges[side]);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "engine/core/error.h"
@@ -10,14 +11,19 @@
 #include "engine/olam/budgets.h"
 #include "engine/olam/facts.h"
 #include "engine/olam/initial_state.h"
-#include "engine/olam/kernel_set.h"
 #include "engine/olam/memory.h"
 #include "engine/olam/mesh_tables.h"
+#include "engine/olam/stepper.h"
 
 namespace isobar::engine::olam {
 namespace {
 
 constexpr std::size_t kStepsInALog = Fault::kMaxStages / kStages / 4;
+
+struct PlacedFault {
+  unsigned long long key = Fault::kNone;
+  Vector3 place;
+};
 
 Resolution resolutionOf(const ModelOptions& options, Packing packing, double stepSeconds) {
   return {VerticalGrid(options.levels, options.setup.lid, options.setup.isStretched), packing.stride, stepSeconds};
@@ -26,30 +32,38 @@ Resolution resolutionOf(const ModelOptions& options, Packing packing, double ste
 template <class Real>
 class Model final : public Workload {
  public:
-  Model(Executor& executor, const ModelOptions& options, Packing packing, Mesh mesh, const Ground& ground,
+  /// `whole` is given only where the domain is a part.
+  Model(Executor& executor, const ModelOptions& options, Packing packing, Domain domain, const Mesh* whole,
         WorkloadFacts facts)
       : executor_(executor),
         setup_(options.setup),
         features_(setup_.features()),
         method_(options.method),
-        mesh_(std::move(mesh)),
-        stableStep_(stableStepSeconds(setup_, mesh_.shortestDistance() * setup_.planet.radius)),
+        domain_(std::move(domain)),
+        stableStep_(stableStepSeconds(setup_, (whole ? *whole : mesh_).shortestDistance() * setup_.planet.radius)),
         resolution_(resolutionOf(options, packing, facts.stepSeconds)),
         layout_(mesh_.counts(), packing.stride, features_),
         fields_(fieldsOf(setup_)),
         facts_(std::move(facts)),
-        kernels_(addKernels<Real>(executor, mesh_.owned, options.levels, packing, features_, method_)),
-        tables_(executor, mesh_, setup_, resolution_, ground),
-        state_(executor.upload(initialState<Real>(mesh_, setup_, resolution_, ground))),
+        stepper_(executor, domain_, options.levels, packing, features_, method_),
+        tables_(executor, mesh_, setup_, resolution_, whole ? groundOf(setup_, *whole) : ground_, whole,
+                whole ? domain_.part() : MeshPart()),
+        state_(executor.upload(initialState<Real>(mesh_, setup_, resolution_, ground_))),
         stageState_(executor.allocate(sizeof(Real) * layout_.dynamicValues())),
         work_(executor.allocate(sizeof(Real) * layout_.workValues())),
         scratch_(executor.allocate(sizeof(Real) * layout_.scratchValues(method_, executor.isGpu()))),
         faults_(executor.upload(std::vector<FaultLog>(1))),
-        view_(makeView()),
-        initialBudgets_(budgets(kVapour, waterKinds())) {
+        view_(makeView()) {
+    if (!executor.ranks()) joinRanks();
+    if (method_.livesOnHost) home_ = executor.download(state_.data(), state_.bytes());
+  }
+
+  void joinRanks() override {
+    const std::vector<double> masses = domain_.ofAllCells(tables_.referenceMasses());
+    referenceMass_ = std::accumulate(masses.begin(), masses.end(), 0.0);
+    initialBudgets_ = budgets(kVapour, waterKinds());
     for (int tracer = waterKinds(); tracer < features_.tracers; ++tracer)
       initialTracerMasses_.push_back(budgets(tracer, 1).tracerMass);
-    if (method_.livesOnHost) home_ = executor.download(state_.data(), state_.bytes());
   }
 
   const WorkloadFacts& facts() const override { return facts_; }
@@ -62,7 +76,10 @@ class Model final : public Workload {
   void step(std::int64_t number) override {
     if (uncheckedSteps_.size() == kStepsInALog) check();
     fetchFromHost();
-    method_.usesGraph ? executor_.launchTogether([this] { launchStep(); }) : launchStep();
+    const auto launches = [this] {
+      stepper_.step(view_, layout_.dynamicsIn(stageState_.data<Real>()), resolution_.stepSeconds);
+    };
+    method_.usesGraph && !executor_.ranks() ? executor_.launchTogether(launches) : launches();
     if (!home_.empty()) executor_.copy(home_.data(), state_.data(), home_.size());
     uncheckedSteps_.push_back(number);
   }
@@ -72,11 +89,11 @@ class Model final : public Workload {
     const FaultLog log = executor_.download(view_.faults, 1).front();
     const FaultLog fresh;
     if (log.first != Fault::kNone || log.stepsBegun >= kStepsInALog) executor_.copy(view_.faults, &fresh, sizeof fresh);
-    if (log.first == Fault::kNone) return;
-    const Fault fault = Fault::fromKey(log.first);
-    const Vector3 place = mesh_.cells[fault.cell].centre;
+    const auto [key, place] = earliestOfRanks(log.first);
+    if (key == Fault::kNone) return;
+    const Fault fault = Fault::fromKey(key);
     const bool isWater = setup_.isShallowWater();
-    throw RunError(fmt::format(
+    throw BlowUpError(fmt::format(
         "The run went non-finite at step {}: {} stopped being a positive number at {}{}; try a time step of {:g} s.",
         steps[steps.size() - 1 - std::min<std::size_t>(log.stepsBegun - fault.stage / kStages, steps.size() - 1)],
         isWater                             ? "the depth"
@@ -89,7 +106,9 @@ class Model final : public Workload {
   }
 
   std::vector<Metric> metrics() override {
-    return metricsOf(setup_, mesh_, tables_.referenceMass(), initialBudgets_, budgets(kVapour, waterKinds()));
+    const Budgets now = budgets(kVapour, waterKinds());
+    return domain_.isFirst() ? metricsOf(setup_, *facts_.mesh, referenceMass_, initialBudgets_, now)
+                             : std::vector<Metric>();
   }
 
   std::vector<float> sample(int field, int level) override { return slices(field, level, 1); }
@@ -117,10 +136,13 @@ class Model final : public Workload {
     if (!setup_.isSteady) return all;
     const std::vector<Real> block =
         executor_.download(reinterpret_cast<Real*>(state().data()), layout_.dynamicValues());
-    const auto error = setup_.isShallowWater() ? depthError<Real> : windError<Real>;
+    const State<const Real> held = layout_.dynamicsIn(block.data());
+    const std::vector<Squares> squares = setup_.isShallowWater()
+                                             ? domain_.ofAllCells(depthError(mesh_, setup_, resolution_, held))
+                                             : domain_.ofAllEdges(windError(mesh_, setup_, resolution_, held));
     all.push_back({"l2_error",
                    setup_.isShallowWater() ? "Relative L2 error of the depth" : "Relative L2 error of the wind", "",
-                   error(mesh_, setup_, resolution_, layout_.dynamicsIn(block.data()))});
+                   relativeError(squares)});
     return all;
   }
 
@@ -141,8 +163,9 @@ class Model final : public Workload {
     if (features_.isForced) view.drag = take(layout_.cellValues);
     view.divergence = view.carried;
     view.smoothedDivergence = view.carried + layout_.cellValues;
-    view.smoothedVorticity = view.carried + 2 * layout_.cellValues;  // As long as two cell arrays.
-    view.output = view.carried;                                      // Between steps, it holds nothing.
+    view.smoothedVorticity = view.carried + 2 * layout_.cellValues;  // There are about two corners to a cell.
+    view.smoothedOnce = view.carried + 7 * layout_.cellValues;
+    view.output = view.carried;  // Between steps, it holds nothing.
 
     view.tau = resolution_.stepSeconds;
     view.gamma = setup_.gamma();
@@ -157,52 +180,13 @@ class Model final : public Workload {
     return view;
   }
 
-  /// Does nothing for a kernel that the case has no need of.
-  void launch(KernelId id, StageView<Real>& view) {
-    if (!kernels_[id]) return;
-    view.items = static_cast<int>(kernels_[id]->spec.items);
-    executor_.launch(*kernels_[id], &view);
-    view.isBackward = !view.isBackward;
-  }
-
-  void launchStep() {
-    StageView<Real> view = view_;
-    for (const KernelId id : {kForcing, kRainfall, kMicrophysics}) launch(id, view);
-    computeDamping(view);
-    const State<Real> between = layout_.dynamicsIn(stageState_.data<Real>());
-    for (int stage = 0; stage < kStages; ++stage) {
-      view.tau = resolution_.stepSeconds / (kStages - stage);
-      view.stageNumber = stage;
-      view.latest = stage == 0 ? view.start : between;
-      view.next = stage == kStages - 1 ? view.start : between;
-      for (int id = kWinds; id <= kEdgeMomentum; ++id) launch(static_cast<KernelId>(id), view);
-    }
-    moveTracers(view);
-  }
-
-  void computeDamping(StageView<Real>& view) {
-    const auto apply = [&](KernelId id, const Real* source, Real* target) {
-      view.source = source;
-      view.target = target;
-      launch(id, view);
-    };
-    Real* const between = view.carried + 4 * layout_.cellValues;
-    apply(kDivergence, nullptr, view.divergence);
-    apply(kCellLaplacian, view.divergence, between);
-    apply(kCellLaplacian, between, view.smoothedDivergence);
-    apply(kVorticity, nullptr, view.smoothedVorticity);
-    apply(kCornerLaplacian, view.smoothedVorticity, between);
-    apply(kCornerLaplacian, between, view.smoothedVorticity);
-    launch(kDamping, view);
-  }
-
-  /// `view` is the last stage's.
-  void moveTracers(StageView<Real>& view) {
-    for (int tracer = 0; tracer < features_.tracers; ++tracer) {
-      view.tracer = tracer;
-      for (const KernelId id : {kTracerProfile, kTracerLimits, kTracerUpdate}) launch(id, view);
-    }
-    launch(kFastColumns, view);
+  /// On rank 0, the first fault that any rank has found; elsewhere, none.
+  PlacedFault earliestOfRanks(unsigned long long key) const {
+    const PlacedFault own{key, key == Fault::kNone ? Vector3() : mesh_.cells[Fault::fromKey(key).cell].centre};
+    Ranks* const ranks = executor_.ranks();
+    if (!ranks) return own;
+    const auto all = ranks->gatherRows<PlacedFault>({{ranks->rank()}}, {&own, 1}, 1, ranks->count());
+    return all.empty() ? PlacedFault() : std::ranges::min(all, {}, &PlacedFault::key);
   }
 
   void fetchFromHost() {
@@ -217,8 +201,9 @@ class Model final : public Workload {
     StageView<Real> view = view_;
     view.tracer = firstTracer;
     view.summedTracers = tracers;
-    launch(kSummary, view);
-    return Budgets(executor_.download(work_.data<ColumnSummary>(), mesh_.owned.cells));
+    stepper_.launch(kSummary, view);
+    const auto columns = domain_.ofAllCells(executor_.download(work_.data<ColumnSummary>(), mesh_.owned.cells));
+    return columns.empty() ? Budgets() : Budgets(columns);
   }
 
   void computeSlices(int field, int firstLevel, int levels) {
@@ -230,7 +215,7 @@ class Model final : public Workload {
     view.sampledLevel = firstLevel;
     view.sampledLevels = levels;
     view.sampledPressure = pressureLevel < 0 ? 0 : 100 * facts_.pressureLevels.at(pressureLevel);
-    launch(kSample, view);
+    stepper_.launch(kSample, view);
   }
 
   std::vector<float> slices(int field, int firstLevel, int levels) {
@@ -238,8 +223,9 @@ class Model final : public Workload {
     const std::size_t cells = mesh_.owned.cells;
     std::vector<float> kept = executor_.download(work_.data<float>(), levels * cells);
     if (!cellPlaces()) return kept;
-    std::vector<float> values(kept.size());
-    for (std::size_t at = 0; at < values.size(); ++at) values[at] = kept[at - at % cells + (*cellPlaces())[at % cells]];
+    std::vector<float> values;
+    for (auto level = kept.begin(); level != kept.end(); level += cells)
+      std::ranges::copy(domain_.ofAllCells<float>({level, level + cells}), std::back_inserter(values));
     return values;
   }
 
@@ -247,13 +233,15 @@ class Model final : public Workload {
   Case setup_;
   Features features_;
   Method method_;
-  Mesh mesh_;
+  Domain domain_;
+  const Mesh& mesh_ = domain_.mesh();
+  Ground ground_ = groundOf(setup_, mesh_);
   double stableStep_;
   Resolution resolution_;
   StateLayout layout_;
   std::vector<ShownField> fields_;
   WorkloadFacts facts_;
-  std::array<const Kernel*, kKernelCount> kernels_;
+  Stepper<Real> stepper_;
   MeshTables<Real> tables_;
   Buffer state_;
   Buffer stageState_;
@@ -262,6 +250,7 @@ class Model final : public Workload {
   Buffer faults_;
   std::vector<std::byte> home_;  // The state, if it lives on the host.
   StageView<Real> view_;
+  double referenceMass_ = 0;
   Budgets initialBudgets_;
   std::vector<double> initialTracerMasses_;
   std::vector<std::int64_t> uncheckedSteps_;
@@ -289,10 +278,11 @@ std::unique_ptr<Workload> makeModel(Executor& executor, const ModelOptions& opti
       options.stepSeconds > 0 ? options.stepSeconds
                               : stableStepSeconds(options.setup, mesh.shortestDistance() * options.setup.planet.radius);
   WorkloadFacts facts = describeModel(options, resolutionOf(options, packing, stepSeconds), mesh, sizeof(Real));
-  if (!options.method.isOrdered) notePlaces(facts, numberAsBuilt(mesh));
-  facts.traits = {nearNeighbours(mesh)};
-  const Ground ground = groundOf(options.setup, mesh);
-  return std::make_unique<Model<Real>>(executor, options, packing, std::move(mesh), ground, std::move(facts));
+  Ranks* const ranks = executor.ranks();
+  Domain domain = ranks ? Domain(mesh, ranks, facts) : Domain(std::exchange(mesh, {}), options.method.isOrdered, facts);
+  facts.traits = {nearNeighbours(domain.mesh())};
+  return std::make_unique<Model<Real>>(executor, options, packing, std::move(domain), ranks ? &mesh : nullptr,
+                                       std::move(facts));
 }
 
 template std::unique_ptr<Workload> makeModel<float>(Executor&, const ModelOptions&);

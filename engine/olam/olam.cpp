@@ -100,6 +100,9 @@ std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
     throw InputError(fmt::format("The setting levels must be a whole number from {} to {}, not '{}'.", kFewestLevels,
                                  kMaxLevels, options.levels));
   chooseVariant(settings.text(kVariant), options);
+  if (executor.ranks() && !options.method.isOrdered)
+    throw InputError(
+        fmt::format("The variant {} runs on one rank; those from ordered-mesh up take several.", options.variant));
   if (namesToml(settings.text("case"))) {
     options.settings["case"] = std::filesystem::path(settings.text("case")).filename();
     options.settings["case_text"] = options.setup.text;
@@ -160,7 +163,8 @@ WorkloadType workloadType() {
           .parameters = parameters(),
           .variants = variants(),
           .create = create,
-          .bench = bench};
+          .bench = bench,
+          .takesRanks = true};
 }
 
 }  // namespace isobar::engine::olam

@@ -224,7 +224,8 @@ ISOBAR_HD P aboveFloor(const MeshView<Real>& mesh, Levels<P> at, int floor, cons
 template <class Real>
 struct StageView {
   MeshView<Real> mesh;
-  int items;  ///< Of this launch: the owned cells, edges or corners.
+  int firstItem;  ///< This launch does the cells, edges or corners from here,
+  int items;      ///< up to here.
 
   State<Real> start;   ///< At the start of the step.
   State<Real> latest;  ///< After the previous stage.
@@ -239,6 +240,7 @@ struct StageView {
   Real* divergence;
   Real* smoothedDivergence;  ///< Its second Laplacian.
   Real* smoothedVorticity;
+  Real* smoothedOnce;  ///< Either one, between its two Laplacians.
   const Real* source;  ///< What a Laplacian reads,
   Real* target;        ///< and what it, or the divergence or vorticity, writes.
 

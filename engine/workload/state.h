@@ -6,12 +6,12 @@
 
 namespace isobar::engine {
 
-/// As [item][level], for float or double.
-template <class Value>
-std::vector<Value> readState(Workload& workload, Executor& executor, const StateArray& array);
+inline std::vector<double> readState(Workload& workload, Executor& executor, const StateArray& array) {
+  return workload.readRows(executor, array, {0, array.items});
+}
 
-template <class Value>
-void writeState(Workload& workload, Executor& executor, const StateArray& array, const std::vector<Value>& values);
+/// An array in pieces of a few megabytes, so that no rank need hold it whole.
+std::vector<Rows> piecesOf(const StateArray& array);
 
 /// Moves every value but the zeros to the next number that its precision has, up or down at random.
 void perturbState(Workload& workload, Executor& executor, unsigned seed);

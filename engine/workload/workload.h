@@ -36,6 +36,7 @@ struct FieldInfo {
   std::string fileUnit;      ///< `unit` as UDUNITS spells it, where that differs.
   bool isOnCorners = false;  ///< One value a corner of the mesh, rather than a cell.
   bool isConstant = false;   ///< The same at every step.
+  bool isOfRanks = false;    ///< It shows how the work is shared, and not what was computed.
   /// Its own levels, lowest first, where they are not the workload's `levelHeights`. With no unit they are numbers.
   std::vector<double> levels;
   std::string levelUnit;
@@ -61,7 +62,14 @@ struct StateArray {
   std::size_t stride = 1;  ///< Elements from one item to the next. Those past `levels` are zero.
   Elements elements = Elements::Float32;
   double scale = 0;  ///< A difference is measured against the array's own size, or against this if that is smaller.
-  std::shared_ptr<const std::vector<int>> places;  ///< Where each item is kept, if that is not in order.
+  std::shared_ptr<const std::vector<int>>
+      places;                      ///< Where each item is kept, if that is not in order; -1 on a rank without it.
+  std::size_t ownedItems = items;  ///< Any kept after these are copies of other ranks'.
+};
+
+struct Rows {
+  std::size_t first = 0;
+  std::size_t count = 0;
 };
 
 /// What stays the same throughout a run.
@@ -85,6 +93,10 @@ struct WorkloadFacts {
   /// Given as settings, these make the same run again, whatever becomes of the defaults and of the user's files.
   Settings::Values settings;
   std::size_t inputBytes = 0;  ///< What a step would be sent, if its input came from the host each time.
+
+  // On rank 0 of several: which rank computes each cell, and how many others keep a copy.
+  std::vector<int> cellRanks;
+  std::vector<int> cellCopies;
 
   // Of fields that are read from files. Step n is the nth time, and there are no later steps.
   std::vector<double> times;            ///< Seconds from the first.
@@ -117,11 +129,15 @@ inline constexpr const char* kRelativeError = "relative_error";
 
 /// All that the profiler knows of a computation. Its kernels are those of the executor that it was made on.
 /// A workload is deterministic: the same state gives the same next state, bit for bit, whatever the block shapes.
+/// If its executor has ranks, each makes the same calls in the same order, and rank 0 alone gets the answers.
 class Workload {
  public:
   virtual ~Workload() = default;
 
   virtual const WorkloadFacts& facts() const = 0;
+
+  /// Called first, once every rank has made its part. Until then, none may wait for another.
+  virtual void joinRanks() {}
 
   /// Queues one step and may return before it has run. `number` counts from 1, and serves only to name a failure.
   virtual void step(std::int64_t number) = 0;
@@ -130,7 +146,11 @@ class Workload {
   /// saves and restores the workload. Empty when steps do not depend on each other.
   virtual std::span<std::byte> state() = 0;
 
-  /// Waits for the queued steps. Throws RunError, naming the step, the variable and the place, if one went wrong
+  /// Part of an array of the state as [item][level], the same whatever the back end, variant, padding and ranks.
+  virtual std::vector<double> readRows(Executor& executor, const StateArray& array, Rows rows);
+  virtual void writeRows(Executor& executor, const StateArray& array, Rows rows, std::span<const double> values);
+
+  /// Waits for the queued steps. Throws BlowUpError, naming the step, the variable and the place, if one went wrong
   /// since the last check.
   virtual void check() = 0;
 
@@ -193,6 +213,7 @@ struct WorkloadType {
   /// own. Compiles its default configuration, with or without a GPU. Throws InputError if it cannot get that far.
   BuildReport (*build)(const Device& device, const Settings& settings) = nullptr;
   bool readsFields = false;  ///< It shows files rather than computing, so it is not offered to run or tune.
+  bool takesRanks = false;
 
   // Each of these takes the settings that the user gave, and may be null.
   /// Adds the defaults that follow from the others. Throws InputError.

@@ -49,10 +49,11 @@ bool ActivityDecoder::isMeasured(std::uint64_t start, std::uint64_t end) {
 }
 
 void ActivityDecoder::addKernel(const KernelRecord& kernel) {
-  const auto [name, knobs] = names_.kernel(kernel.name ? kernel.name : "unnamed");
+  const std::int64_t blocks = std::int64_t{kernel.gridX} * kernel.gridY * kernel.gridZ;
+  const auto [name, knobs] = names_.kernel(kernel.name ? kernel.name : "unnamed", blocks);
   const LaunchShape launch{kernel.blockX,
                            kernel.blockY * kernel.blockZ,
-                           std::int64_t{kernel.gridX} * kernel.gridY * kernel.gridZ,
+                           blocks,
                            kernel.registersPerThread,
                            static_cast<std::uint64_t>(kernel.staticSharedMemory + kernel.dynamicSharedMemory),
                            knobs};
@@ -106,7 +107,7 @@ void ActivityDecoder::finish() {
   std::ranges::sort(ranges_, {}, &Event::startNs);
   std::ranges::sort(calls_, {}, &Event::correlation);
   for (const Event& range : ranges_) builder_.add(range);
-  const std::uint32_t callTrack = builder_.track("Host", "CUDA calls", 1);
+  const std::uint32_t callTrack = builder_.track("Host", "CUDA calls", kCallingTrackOrder);
   for (Event& call : calls_) {
     const auto after = std::ranges::upper_bound(ranges_, call.startNs, {}, &Event::startNs);
     if (after != ranges_.begin() && call.startNs <= std::prev(after)->endNs) call.step = std::prev(after)->step;

@@ -20,8 +20,9 @@ class ActivityDecoder {
  public:
   struct Names {
     std::string device;
-    /// The short name of a kernel, and the knobs that it has now.
-    std::function<std::pair<std::string, std::string>(const char* symbol)> kernel;
+    /// The short name of a kernel, and the knobs that it has now. Where two share their code, the grid tells them
+    /// apart.
+    std::function<std::pair<std::string, std::string>(const char* symbol, std::int64_t blocks)> kernel;
     std::function<std::string(CUpti_CallbackId)> runtimeCall;
   };
 

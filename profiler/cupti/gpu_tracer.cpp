@@ -73,11 +73,14 @@ class BufferPool {
 
 ActivityDecoder::Names namesFor(const engine::Executor& executor) {
   return {executor.device().name,
-          [&executor](const char* symbol) -> std::pair<std::string, std::string> {
+          [&executor](const char* symbol, std::int64_t blocks) -> std::pair<std::string, std::string> {
+            const engine::Kernel* found = nullptr;
             for (const engine::Kernel& kernel : executor.kernels()) {
-              if (kernel.symbol == symbol) return {kernel.spec.name, kernel.shape.knobsText()};
+              if (kernel.symbol == symbol && (!found || (found->plan.blocks != blocks && kernel.plan.blocks == blocks)))
+                found = &kernel;
             }
-            return {symbol, ""};
+            if (!found) return {symbol, ""};
+            return {found->spec.name, found->shape.knobsText()};
           },
           [](CUpti_CallbackId id) -> std::string {
             const char* name = "unnamed call";

@@ -108,7 +108,7 @@ class Climb {
     session.advance(1);
     State state;
     for (const engine::StateArray& array : session.facts().stateArrays)
-      state.push_back(engine::readState<double>(session.workload(), session.executor(), array));
+      state.push_back(engine::readState(session.workload(), session.executor(), array));
     return state;
   }
 

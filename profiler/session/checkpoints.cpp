@@ -2,17 +2,21 @@
 
 #include <algorithm>
 
+#include "engine/exec/ranks.h"
+
 namespace isobar::profiler {
 
 std::size_t Checkpoints::affordable(const engine::Executor& executor, std::size_t stateBytes) {
   const std::size_t ceiling = std::size_t{executor.isGpu() ? 4096U : 512U} << 20;
-  const std::size_t budget = std::min(executor.freeBytes() / 4, ceiling);
+  const int sharers = executor.ranks() ? executor.ranks()->localCount() : 1;
+  const std::size_t budget = std::min(executor.freeBytes() / 4, ceiling) / sharers;
   return std::clamp<std::size_t>(budget / std::max<std::size_t>(stateBytes, 1), 1, 64);
 }
 
 void Checkpoints::save(engine::Buffer& copy) {
   if (copy.bytes() != state_.size()) copy = executor_.allocate(state_.size());
   executor_.copy(copy.data(), state_.data(), state_.size());
+  if (onCopy) onCopy(copy.data(), true);
 }
 
 void Checkpoints::offer(std::int64_t step) {
@@ -73,6 +77,7 @@ void Checkpoints::restore(std::int64_t step) {
                                : step == pinned_.step   ? pinned_.copy
                                                         : spaced_.at(step);
   executor_.copy(state_.data(), copy.data(), state_.size());
+  if (onCopy) onCopy(copy.data(), false);
 }
 
 }  // namespace isobar::profiler

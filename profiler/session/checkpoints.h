@@ -14,6 +14,9 @@ class Checkpoints {
   Checkpoints(engine::Executor& executor, std::span<std::byte> state, std::size_t capacity)
       : executor_(executor), state_(state), capacity_(capacity) {}
 
+  /// Told of each copy that is saved or restored, so that other ranks can do likewise.
+  std::function<void(const void* copy, bool isSaving)> onCopy;
+
   /// As many as fit in a modest share of the device's free memory.
   static std::size_t affordable(const engine::Executor& executor, std::size_t stateBytes);
 

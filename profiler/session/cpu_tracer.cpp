@@ -1,11 +1,12 @@
 #include "profiler/session/cpu_tracer.h"
 
 #include "engine/core/clock.h"
+#include "profiler/cupti/gpu_profiling.h"
 
 namespace isobar::profiler {
 
 CpuTracer::CpuTracer(engine::Executor& executor, ActivityBuilder& builder)
-    : executor_(executor), builder_(builder), launchTrack_(builder.track("Host", "Launches", 1)) {
+    : executor_(executor), builder_(builder), launchTrack_(builder.track("Host", "Launches", kCallingTrackOrder)) {
   for (int thread = 0; thread < executor.device().units; ++thread) {
     threadTracks_.push_back(builder.track(executor.device().name, "Thread " + std::to_string(thread), 2 + thread));
   }
@@ -35,6 +36,10 @@ void CpuTracer::afterLaunch(const engine::Kernel& kernel, std::span<const engine
     if (threads[thread].endNs == 0) continue;
     builder_.add({threadTracks_[thread], span, threads[thread].startNs, threads[thread].endNs, step_, launches_});
   }
+}
+
+std::unique_ptr<Tracer> makeTracer(engine::Executor& executor, ActivityBuilder& builder) {
+  return executor.isGpu() ? makeGpuTracer(executor, builder) : std::make_unique<CpuTracer>(executor, builder);
 }
 
 }  // namespace isobar::profiler

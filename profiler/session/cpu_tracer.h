@@ -31,4 +31,7 @@ class CpuTracer final : public Tracer, private engine::LaunchObserver {
   std::int64_t launches_ = 0;
 };
 
+/// This one, or a GPU's. Throws RunError if CUPTI cannot be used.
+std::unique_ptr<Tracer> makeTracer(engine::Executor& executor, ActivityBuilder& builder);
+
 }  // namespace isobar::profiler

@@ -110,6 +110,7 @@ wire::WorkloadType describe(const engine::WorkloadType& type) {
   message.set_name(type.name);
   message.set_summary(type.summary);
   message.set_reads_fields(type.readsFields);
+  message.set_takes_ranks(type.takesRanks);
   for (const engine::Variant& variant : type.variants) {
     wire::Variant& added = *message.add_variants();
     added.set_name(variant.name);

@@ -44,6 +44,13 @@ void Session::requireGpu(const char* feature) const {
   if (!executor_->isGpu()) throw engine::InputError(fmt::format("{} needs a GPU.", feature));
 }
 
+/// A profiler holds the whole GPU, and the ranks that share it could then not send their halos.
+std::string Session::whyNoCounters() const {
+  return !executor_->isGpu() ? "Occupancy and counters need a GPU."
+         : crew_             ? "Counters are read on one rank."
+                             : info_.why_untraced();
+}
+
 wire::Record Session::measure(const std::string& kernel, bool inDetail, const RecordSink& early) {
   return count({.only = kernel.empty() ? nullptr : &executor_->kernel(kernel),
                 .set = inDetail ? MetricSet::Detailed : MetricSet::Basic},
@@ -60,8 +67,8 @@ wire::Record Session::count(const CounterRequest& request, const RecordSink& ear
     record = result;
     if (early) early(record);
   };
-  if (!executor_->isGpu() || !info_.why_untraced().empty()) {
-    deliver(noCounters(executor_->isGpu() ? info_.why_untraced() : "Occupancy and counters need a GPU."));
+  if (const std::string why = whyNoCounters(); !why.empty()) {
+    deliver(noCounters(why));
     return record;
   }
   stepAndUndo([&] {
@@ -138,7 +145,7 @@ wire::Record Session::ceilings() {
 
 wire::Record Session::sample() {
   requireGpu("Sampling counters");
-  if (!info_.why_untraced().empty()) return noCounters(info_.why_untraced());
+  if (const std::string why = whyNoCounters(); !why.empty()) return noCounters(why);
   constexpr int kSteps = 3;
   // Some two hundred samples a step, within what the sampler can keep up with.
   const auto intervalNs = static_cast<std::int64_t>(std::clamp(1e9 * secondsPerStep_ / 200, 5e3, 1e7));
@@ -157,6 +164,7 @@ wire::Record Session::sample() {
 }
 
 void Session::tune(wire::Tune request, const RecordSink& sink, const std::function<bool()>& isCancelled) {
+  if (crew_) throw engine::InputError("Kernels are tuned on one rank; runs on several then use the winners.");
   for (const std::string& kernel : request.kernels()) requireKernel(kernel);
   if (request.shapes_size() > 0 || request.axes_size() > 0) {
     const auto tunable =

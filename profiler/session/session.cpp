@@ -10,6 +10,7 @@
 #include "profiler/capture/shapes.h"
 #include "profiler/cupti/gpu_profiling.h"
 #include "profiler/session/cpu_tracer.h"
+#include "profiler/session/crew.h"
 #include "profiler/session/describe.h"
 
 namespace isobar::profiler {
@@ -36,7 +37,10 @@ void dropFolders(const engine::WorkloadType& type, google::protobuf::Map<std::st
 Session::Session(const engine::Device& device, const engine::WorkloadType& type, const engine::Settings& settings,
                  SessionOptions options)
     : executor_(engine::Executor::create(device)),
-      workload_(type.create(*executor_, settings)),
+      workload_(options.usesRanks && type.takesRanks && engine::Ranks::world()
+                    ? std::make_unique<Crew>(*executor_, type, settings)
+                    : type.create(*executor_, settings)),
+      crew_(dynamic_cast<Crew*>(workload_.get())),
       info_(describe(workload_->facts())),
       store_(device, workload_->facts().sizeKey),
       checkpoints_(*executor_, workload_->state(),
@@ -45,6 +49,10 @@ Session::Session(const engine::Device& device, const engine::WorkloadType& type,
       tracer_(std::make_unique<Tracer>()) {
   info_.set_workload(type.name);
   *info_.mutable_device() = describe(device);
+  if (crew_) {
+    info_.set_ranks(executor_->ranks()->count());
+    checkpoints_.onCopy = std::bind_front(&Crew::shareCopy, crew_);
+  }
   info_.mutable_settings()->insert(settings.values().begin(), settings.values().end());
   for (auto* values : {info_.mutable_settings(), info_.mutable_whole_settings()}) dropFolders(type, *values);
   furthestStep_ = std::max(info_.times_size() - 1, 0);
@@ -56,8 +64,7 @@ Session::Session(const engine::Device& device, const engine::WorkloadType& type,
   checkpoints_.offer(0);
   executor_->synchronize();
   if (options.trace) startTracing();
-  if (options.trace && options.expectCounters && executor_->isGpu() && info_.why_untraced().empty())
-    prepareCounters(device);
+  if (options.trace && options.expectCounters && whyNoCounters().empty()) prepareCounters(device);
 }
 
 void Session::takeOver(Session& other) {
@@ -68,9 +75,10 @@ void Session::takeOver(Session& other) {
   untraced("Taking over the state", [&] {
     other.seek(other.step());
     for (std::size_t array = 0; array < arrays.size(); ++array) {
-      engine::writeState(
-          *workload_, *executor_, arrays[array],
-          engine::readState<double>(other.workload(), other.executor(), other.facts().stateArrays[array]));
+      for (const engine::Rows rows : piecesOf(arrays[array])) {
+        workload_->writeRows(*executor_, arrays[array], rows,
+                             other.workload().readRows(other.executor(), other.facts().stateArrays[array], rows));
+      }
     }
   });
   resumeAt(other.step());
@@ -80,8 +88,7 @@ void Session::takeOver(Session& other) {
 
 void Session::startTracing() {
   try {
-    tracer_ =
-        executor_->isGpu() ? makeGpuTracer(*executor_, builder_) : std::make_unique<CpuTracer>(*executor_, builder_);
+    tracer_ = crew_ ? crew_->trace(builder_) : makeTracer(*executor_, builder_);
   } catch (const engine::RunError& error) {
     info_.set_why_untraced(error.what());
   }
@@ -145,6 +152,7 @@ wire::Record Session::setShape(const std::string& kernel, const engine::BlockSha
   tracer_->collect();  // While the kernel still has the code and knobs that its launches had.
   const auto change = [&] { executor_->setShape(changed, shape); };
   changed.spec.precompile&& shape != changed.shape ? untraced("Compiling and checking", change) : change();
+  if (crew_) crew_->shareShape(kernel, shape);
   secondsPerStep_ = 0;
   return kernelRecord(changed);
 }

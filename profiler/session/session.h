@@ -11,6 +11,7 @@
 
 namespace isobar::profiler {
 
+class Crew;
 struct CounterRequest;
 
 struct SessionOptions {
@@ -19,6 +20,7 @@ struct SessionOptions {
   bool expectCounters = true;
   bool useTuned = true;      ///< Start with the stored winners for this device and size.
   bool isForTrials = false;  ///< None of the user's shapes is launched, even to check it, until `tune` announces it.
+  bool usesRanks = false;    ///< If the process has some, and the workload takes them.
 };
 
 /// One workload running on one device under the profiler. The command line and the worker both drive it, and what
@@ -109,11 +111,13 @@ class Session {
   wire::Record kernelRecord(const engine::Kernel& kernel) const;
   wire::Record count(const CounterRequest& request, const RecordSink& early);
   void requireGpu(const char* feature) const;
+  std::string whyNoCounters() const;
   void untraced(const std::string& why, const std::function<void()>& work);
   void stepAndUndo(const std::function<void()>& step);
 
   std::unique_ptr<engine::Executor> executor_;
   std::unique_ptr<engine::Workload> workload_;
+  Crew* crew_;  // The workload, if it is on several ranks.
   wire::RunInfo info_;
   TuningStore store_;
   TunedShapes tuned_;

@@ -19,10 +19,11 @@ std::uint32_t ActivityBuilder::track(const std::string& group, const std::string
   return entry->second;
 }
 
-std::uint32_t ActivityBuilder::type(wire::EventType::Kind kind, const std::string& name, const LaunchShape& launch) {
-  const auto [entry, isNew] = types_.try_emplace({kind, name, launch}, types_.size());
+std::uint32_t ActivityBuilder::type(wire::EventType::Kind kind, const std::string& name, const LaunchShape& launch,
+                                    int rank, int peer) {
+  const auto [entry, isNew] = types_.try_emplace({kind, name, launch, rank, peer}, types_.size());
   if (isNew) {
-    typeIsKernel_.push_back(kind == wire::EventType::KERNEL);
+    kinds_.emplace_back(kind, rank);
     wire::EventType& added = *pending_.add_new_types();
     added.set_kind(kind);
     added.set_name(name);
@@ -32,6 +33,8 @@ std::uint32_t ActivityBuilder::type(wire::EventType::Kind kind, const std::strin
     added.set_blocks(launch.blocks);
     added.set_registers(launch.registers);
     added.set_shared_bytes(launch.sharedBytes);
+    added.set_rank(rank);
+    added.set_peer(peer);
   }
   return entry->second;
 }
@@ -43,9 +46,10 @@ void ActivityBuilder::addTotals() {
   for (const Event& event : events_) {
     const auto duration = static_cast<std::uint64_t>(event.durationNs());
     tallies[event.type].add({1, duration, duration, duration, event.bytes});
-    if (!typeIsKernel_[event.type]) continue;
+    const auto [kind, rank] = kinds_[event.type];
+    if (kind != wire::EventType::KERNEL) continue;
     launches[event.type].push_back(duration);
-    if (event.step == 0) continue;
+    if (event.step == 0 || rank > 0) continue;
     if (!step || step->step() != event.step) {
       step = pending_.add_steps();
       step->set_step(event.step);

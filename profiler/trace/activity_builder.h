@@ -31,7 +31,9 @@ class ActivityBuilder {
   explicit ActivityBuilder(std::int64_t originNs = 0) : originNs_(originNs) {}
 
   std::uint32_t track(const std::string& group, const std::string& name, int order);
-  std::uint32_t type(wire::EventType::Kind kind, const std::string& name, const LaunchShape& launch = {});
+  std::uint32_t type(wire::EventType::Kind kind, const std::string& name, const LaunchShape& launch = {}, int rank = 0,
+                     int peer = 0);
+  wire::EventType::Kind kindOf(std::uint32_t type) const { return kinds_[type].first; }
   /// The track of steps, and of gaps in the tracing.
   std::uint32_t stepTrack() { return track("Host", "Steps", 0); }
 
@@ -48,8 +50,8 @@ class ActivityBuilder {
 
   std::int64_t originNs_;
   std::map<std::pair<std::string, std::string>, std::uint32_t> tracks_;
-  std::map<std::tuple<int, std::string, LaunchShape>, std::uint32_t> types_;
-  std::vector<bool> typeIsKernel_;
+  std::map<std::tuple<int, std::string, LaunchShape, int, int>, std::uint32_t> types_;
+  std::vector<std::pair<wire::EventType::Kind, int>> kinds_;  // With the rank.
   std::vector<Event> events_;
   wire::Activity pending_;
 };

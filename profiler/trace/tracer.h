@@ -22,8 +22,12 @@ class Tracer {
   virtual void resume() {}
 };
 
+/// Of the track that holds what the calling thread does: launches, CUDA calls and waits.
+inline constexpr int kCallingTrackOrder = 1;
 inline constexpr const char* kStepRangeName = "Step";
 inline constexpr const char* kTrialRangeName = "Trial step";
+/// Holds both ends of every message between ranks, which are drawn as arrows.
+inline constexpr const char* kMessageTrackName = "Messages";
 /// Ends the name of a copy to or from host memory that is not pinned.
 inline constexpr const char* kPageableSuffix = " (pageable)";
 

@@ -54,9 +54,10 @@ class Decoder : public testing::Test {
   }
 
   ActivityBuilder builder;
-  ActivityDecoder decoder{builder,
-                          {"GPU", [](const char* symbol) { return std::pair(std::string("named ") + symbol, ""); },
-                           [](CUpti_CallbackId) { return "cudaLaunchKernel_v7000"; }}};
+  ActivityDecoder decoder{
+      builder,
+      {"GPU", [](const char* symbol, std::int64_t) { return std::pair(std::string("named ") + symbol, ""); },
+       [](CUpti_CallbackId) { return "cudaLaunchKernel_v7000"; }}};
 };
 
 TEST_F(Decoder, AKernelBelongsToTheStepThatLaunchedItHoweverLateItRuns) {

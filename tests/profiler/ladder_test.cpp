@@ -74,7 +74,7 @@ Session modelOn(const engine::Device& device, engine::Settings::Values settings)
 
 std::vector<double> momentumAt(Session& session, std::int64_t step) {
   session.seek(step);
-  return engine::readState<double>(session.workload(), session.executor(), session.facts().stateArrays[3]);
+  return engine::readState(session.workload(), session.executor(), session.facts().stateArrays[3]);
 }
 
 TEST_P(Climbing, AnotherVariantTakesOverTheStateAndCanGoBack) {
