@@ -34,4 +34,6 @@ add_subdirectory(custom)
 add_subdirectory(fft)
 add_subdirectory(fields)
 add_subdirectory(olam)
-isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload PRIVATE isobar_custom isobar_fft isobar_fields isobar_olam)
+add_subdirectory(transfer)
+isobar_library(isobar_registry SOURCES registry.cpp PUBLIC isobar_workload
+  PRIVATE isobar_custom isobar_fft isobar_fields isobar_olam isobar_transfer)

@@ -7,12 +7,13 @@
 #include "engine/fft/fft.h"
 #include "engine/fields/fields.h"
 #include "engine/olam/olam.h"
+#include "engine/transfer/transfer.h"
 
 namespace isobar::engine {
 
 std::span<const WorkloadType> workloadTypes() {
-  static const std::vector<WorkloadType> kTypes{olam::workloadType(), fft::workloadType(), custom::workloadType(),
-                                                fields::workloadType()};
+  static const std::vector<WorkloadType> kTypes{olam::workloadType(), fft::workloadType(), transfer::workloadType(),
+                                                custom::workloadType(), fields::workloadType()};
   return kTypes;
 }
 

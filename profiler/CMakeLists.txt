@@ -11,7 +11,7 @@ isobar_library(isobar_inspect
   PUBLIC isobar_trace
   PRIVATE isobar_host_fft)
 isobar_library(isobar_compare
-  SOURCES compare/field_comparison.cpp compare/norms.cpp compare/times.cpp ladder/standings.cpp
+  SOURCES compare/field_comparison.cpp compare/fits.cpp compare/norms.cpp compare/times.cpp ladder/standings.cpp
   PUBLIC isobar_inspect)
 find_package(nlohmann_json REQUIRED)
 isobar_library(isobar_results SOURCES tuner/results.cpp PUBLIC isobar_trace PRIVATE nlohmann_json::nlohmann_json)

@@ -28,7 +28,8 @@ isobar_library(isobar_views
           field/render/renderer.cpp field/export/map_exports.cpp field/export/picture.cpp field/export/video.cpp
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
           model/labels.cpp model/run_model.cpp model/stored_answers.cpp
-          plots/curve_plots.cpp plots/image_plot.cpp plots/shape_plot.cpp plots/themed_plot.cpp
+          parallel/link_page.cpp parallel/ranks_page.cpp parallel/scaling_page.cpp parallel/study_plot.cpp
+          plots/curve_plots.cpp plots/image_plot.cpp plots/measuring_page.cpp plots/shape_plot.cpp plots/themed_plot.cpp
           explain/advice_panel.cpp explain/block_map_panel.cpp explain/counters_panel.cpp explain/measured_panel.cpp
           explain/roofline.cpp
           source/code_editor.cpp source/source_panel.cpp
@@ -52,10 +53,10 @@ foreach(shader colours.frag contours.frag isosurface.frag isosurface.vert lines.
 endforeach()
 
 # The Source tab shows the built-in kernels' own code.
-set(kernel_sources fft/block_pass.h fft/butterfly.h fft/cpu_kernels.cpp fft/elementwise.h fft/prebuilt_kernel.cu
+set(kernel_sources fft/block_layout.h fft/block_pass.h fft/butterfly.h fft/cpu_kernels.cpp fft/elementwise.h fft/prebuilt_kernel.cu
     olam/column.h olam/cpu_kernels.cpp
     olam/cuda_kernels.cu olam/cuda_loops.cuh olam/held_suarez.h olam/kernels.h olam/kessler.h olam/momentum.h olam/operators.h
-    olam/thermodynamics.h olam/tracers.h olam/view.h olam/warp_column.cuh)
+    olam/thermodynamics.h olam/tracers.h olam/view.h olam/warp_column.cuh transfer/kernels.cu)
 list(TRANSFORM kernel_sources REPLACE ".+" "<file alias='engine/\\0'>${PROJECT_SOURCE_DIR}/engine/\\0</file>")
 list(JOIN kernel_sources "\n" kernel_sources)
 file(CONFIGURE OUTPUT sources.qrc CONTENT "<RCC><qresource>\n${kernel_sources}\n</qresource></RCC>\n")

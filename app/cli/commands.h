@@ -98,6 +98,8 @@ struct OccupancyOptions {
 void runCommand(WorkloadOptions workload, RunOptions options, bool json);
 void tuneCommand(const WorkloadOptions& workload, const TuneOptions& options, bool json);
 void ladderCommand(const WorkloadOptions& workload, const RunOptions& options, bool json);
+/// `most` is 0 for every core.
+void scaleCommand(const WorkloadOptions& workload, int most, bool json);
 void compareCommand(const CompareOptions& options, bool json);
 /// Writes a TOML description beside a .cu file.
 void draftCommand(const std::string& source, bool force, bool json);

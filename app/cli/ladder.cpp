@@ -5,11 +5,11 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
+#include "app/cli/sample_capture.h"
 #include "app/worker/request.h"
 #include "engine/core/interrupts.h"
 #include "engine/core/kernel_block.h"
 #include "engine/core/text.h"
-#include "profiler/capture/capture_file.h"
 #include "profiler/ladder/standings.h"
 #include "profiler/trace/recording.h"
 
@@ -88,27 +88,13 @@ Report surveyReport(const std::vector<wire::Rung>& rungs) {
   return report;
 }
 
-/// The rungs go with a few steps of the top one, so that the window has a run to show beside them.
 void writeCapture(WorkloadOptions workload, const std::vector<wire::Rung>& rungs) {
   if (const engine::WorkloadType& type = typeOf(workload.request()); type.forLadder)
     workload.settings =
         type.forLadder(engine::chooseDevice(workload.device.backend, workload.device.gpu), workload.settings);
-  profiler::Session session = openSession(workload.request(), {.keepHistory = false, .expectCounters = false});
-  profiler::Recording recording;
-  for (wire::Record& record : session.opening()) recording.apply(std::move(record));
-  session.advance(3);
-  wire::Slice slice;
-  for (; slice.field() < (session.hasState() ? 1 : session.info().fields_size()); slice.set_field(slice.field() + 1))
-    recording.apply(session.frame(slice, session.step()));
-  recording.apply(session.takeActivity());
-  for (const wire::Rung& rung : rungs) {
-    wire::Record record;
-    *record.mutable_rung() = rung;
-    recording.apply(std::move(record));
-  }
-  profiler::CaptureWriter capture(workload.output, workload.overwrite());
-  recording.save(capture);
-  capture.finish();
+  std::vector<wire::Record> records;
+  for (const wire::Rung& rung : rungs) *records.emplace_back().mutable_rung() = rung;
+  writeSampleCapture(workload, std::move(records));
 }
 
 }  // namespace

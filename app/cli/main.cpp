@@ -29,10 +29,11 @@ CLI::Validator between(double least, double most) {
 
 class CommandLine {
  public:
-  /// `isobar run FILE.toml`, and likewise `tune` and `ladder`, stand for the file's workload, with its settings as
-  /// defaults.
+  /// `isobar run FILE.toml`, and likewise `tune`, `ladder` and `scale`, stand for the file's workload, with its
+  /// settings as defaults.
   explicit CommandLine(const std::vector<std::string>& words) : typed_(words), words_(words) {
-    if (words_.size() > 1 && (words_[0] == "run" || words_[0] == "tune" || words_[0] == "ladder")
+    if (words_.size() > 1
+        && (words_[0] == "run" || words_[0] == "tune" || words_[0] == "ladder" || words_[0] == "scale")
         && engine::namesToml(words_[1])) {
       experiment_ = loadExperiment(words_[1]);
       words_[1] = experiment_->workload;
@@ -54,6 +55,9 @@ class CommandLine {
         "ladder", "Check and time each variant of a workload, from the serial one to the fastest",
         "isobar ladder olam --nxp 66", [this] { ladderCommand(workload_, run_, json_); },
         &CommandLine::addLadderOptions);
+    addForEachWorkload(
+        "scale", "Measure speed-up and efficiency over threads and MPI ranks", "isobar scale olam --nxp 66",
+        [this] { scaleCommand(workload_, most_, json_); }, &CommandLine::addScaleOptions);
     addCompare();
     CLI::App& draft = addCommand(app_, "draft", "Write a TOML description from a kernel's signature",
                                  "isobar draft saxpy.cu", [this] { draftCommand(file_, workload_.force, json_); });
@@ -111,11 +115,13 @@ class CommandLine {
     CLI::App& parent = *app_.add_subcommand(verb, summary);
     parent.footer("Example:\n  " + example)->allow_extras();
     parent.callback([&parent] {
-      if (parent.get_subcommands().empty())
-        engine::runnableType(parent.remaining_size() == 0 ? "" : parent.remaining().front());
+      if (!parent.get_subcommands().empty()) return;
+      const std::string name =
+          engine::runnableType(parent.remaining_size() == 0 ? "" : parent.remaining().front()).name;
+      throw engine::InputError(fmt::format("The workload {} runs on one rank, so it has no scaling.", name));
     });
     for (const engine::WorkloadType& type : engine::workloadTypes()) {
-      if (type.readsFields) continue;
+      if (type.readsFields || (verb == "scale" && !type.takesRanks)) continue;
       const bool takesFile = type.parameters.front().kind == engine::Parameter::Kind::File;
       const std::string own = verb == "run" ? type.example
                                             : fmt::format("isobar {} {}{}", verb, type.name,
@@ -129,8 +135,9 @@ class CommandLine {
       command.allow_extras(false);
       for (const engine::Parameter& parameter : type.parameters) addParameter(command, parameter);
       addDeviceOptions(command, workload_.device);
-      command.add_flag("--counters", workload_.counters,
-                       "Read achieved occupancy and DRAM bytes from the GPU's counters");
+      if (verb != "scale")
+        command.add_flag("--counters", workload_.counters,
+                         "Read achieved occupancy and DRAM bytes from the GPU's counters");
       addOutputOption(command, verb == "run");
       command.add_flag("--force", workload_.force, "Replace output files that exist");
       if (type.takesRanks && verb == "run") addRanksOption(command);
@@ -206,6 +213,11 @@ class CommandLine {
         ->check(between(1, 100));
     command.add_flag("--lengths", run_.surveys, "Time the top rung and those beside it at many lengths instead");
     addBlockOption(command);
+  }
+
+  void addScaleOptions(CLI::App& command) {
+    command.add_option("--most", most_, "Threads or ranks to go up to; by default every core, or with cuda every GPU")
+        ->check(between(2, 4096));
   }
 
   void addCompare() {
@@ -318,6 +330,7 @@ class CommandLine {
   std::string file_;
   std::string suite_;
   unsigned seed_ = 1;
+  int most_ = 0;
 };
 
 }  // namespace

@@ -91,6 +91,29 @@ void Report::addTrace(const profiler::Totals& totals, const std::vector<wire::Ke
     json["top"].push_back(entry);
   }
   if (rows.size() > 1) addTable(rows);
+  addRanks(profiler::RankTotals(totals));
+}
+
+void Report::addRanks(const profiler::RankTotals& ranks) {
+  if (ranks.times.size() < 2) return;
+  std::map<int, profiler::Tally> sent;
+  for (const auto& [ends, tally] : ranks.sent) {
+    json["traffic"].push_back(
+        {{"from", ends.first}, {"to", ends.second}, {"messages", tally.count}, {"bytes", tally.bytes}});
+    sent[ends.first].add(tally);
+  }
+  std::vector<std::vector<std::string>> rows{{"Rank", "Compute", "Pack", "Wait", "Messages", "Sent"}};
+  for (const auto& [rank, own] : ranks.times) {
+    json["rank_times"].push_back(
+        {{"rank", rank}, {"compute_ns", own.computeNs}, {"pack_ns", own.packNs}, {"wait_ns", own.waitNs}});
+    rows.push_back({std::to_string(rank), engine::durationText(own.computeNs), engine::durationText(own.packNs),
+                    engine::durationText(own.waitNs), std::to_string(sent[rank].count),
+                    engine::bytesText(sent[rank].bytes)});
+  }
+  json["imbalance"] = ranks.imbalance();
+  addLine("");
+  addTable(rows);
+  addLine(fmt::format("The busiest rank works {:.1f}% longer than the mean.", 100 * ranks.imbalance()));
 }
 
 void Report::print(bool asJson) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "profiler/trace/totals.h"
+#include "profiler/trace/rank_totals.h"
 
 namespace isobar::app {
 
@@ -26,6 +26,8 @@ class Report {
   void print(bool asJson) const;
 
  private:
+  void addRanks(const profiler::RankTotals& ranks);
+
   std::string text_;
 };
 

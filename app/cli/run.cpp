@@ -2,12 +2,14 @@
 #include <unistd.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/curves.h"
 #include "app/cli/explain.h"
 #include "app/cli/report.h"
 #include "app/cli/run_files.h"
 #include "app/cli/set_up.h"
 #include "app/cli/slices.h"
 #include "app/worker/request.h"
+#include "app/worker/studies.h"
 #include "engine/core/error.h"
 #include "engine/core/interrupts.h"
 #include "engine/core/kernel_block.h"
@@ -49,6 +51,7 @@ class BatchRun {
   BatchRun(const WorkloadOptions& workload, const RunOptions& options, profiler::Session& session,
            profiler::CaptureWriter* capture)
       : options_(options),
+        request_(workload.request()),
         withCounters_(workload.counters),
         session_(session),
         capture_(capture),
@@ -89,6 +92,8 @@ class BatchRun {
     const double seconds = session_.busySeconds();
     Report report;
     report.json = {{"workload", run.workload()},
+                   {"title", run.title()},
+                   {"work_per_step", facts.workPerStep},
                    {"backend", run.device().backend()},
                    {"device", run.device().name()},
                    {"settings", std::map(run.settings().begin(), run.settings().end())},
@@ -112,6 +117,7 @@ class BatchRun {
     for (const wire::Metric& metric : status_.metrics()) report.addMetric(metric);
     files_.describe(report);
     if (!totals_.types().empty()) report.addTrace(totals_, {counters_.kernels().begin(), counters_.kernels().end()});
+    describeCurves(seen_.findings().curves(), report);
     describeTuned(seen_, report);
     if (options_.explain) explain(seen_, report);
     for (const auto& [key, text] :
@@ -189,11 +195,21 @@ class BatchRun {
     if (capture_ && counters_.kernels_size() > 0) write(session_.sample());
   }
 
+  void study() {
+    if (!typeOf(request_).study) return;
+    session_.stopTracing();
+    wire::Study request;
+    *request.mutable_run() = request_;
+    runStudy(
+        request, [this](const wire::Record& record) { write(record); }, isInterrupted_);
+  }
+
   void finish(wire::Status::State state) {
     if (state == wire::Status::FINISHED) {
       for (const engine::Metric& metric : session_.finalMetrics()) *status_.add_metrics() = profiler::describe(metric);
       files_.saveResult();
       writeActivity();
+      study();
     }
     status_.set_state(state);
     status_.set_step(session_.step());
@@ -206,6 +222,7 @@ class BatchRun {
   }
 
   const RunOptions& options_;
+  wire::Start request_;
   bool withCounters_;
   bool (*isInterrupted_)() = engine::catchInterrupts();
   profiler::Session& session_;

@@ -1,7 +1,8 @@
 isobar_library(isobar_desktop
-  SOURCES application.cpp banner.cpp capture_files.cpp docks.cpp documents.cpp regions_dialog.cpp main_window.cpp run_controller.cpp run_status.cpp
+  SOURCES application.cpp banner.cpp capture_files.cpp docks.cpp documents.cpp host_browser.cpp host_menu.cpp
+          main_window.cpp outbox.cpp placement.cpp prompter.cpp regions_dialog.cpp run_controller.cpp run_status.cpp
           settings_bar.cpp transport_bar.cpp window_bench.cpp worker_process.cpp
-  PUBLIC isobar_experiment isobar_results isobar_signature isobar_views Threads::Threads)
+  PUBLIC isobar_experiment isobar_results isobar_signature isobar_views Qt6::Network Threads::Threads)
 set_target_properties(isobar_desktop PROPERTIES AUTOMOC ON)
 
 add_executable(isobar-ui main.cpp)

@@ -15,6 +15,7 @@
 #include "views/kernels/kernel_panel.h"
 #include "views/kernels/kernel_table.h"
 #include "views/ladder/ladder_panel.h"
+#include "views/parallel/pages.h"
 #include "views/plots/plots.h"
 #include "views/source/source_panel.h"
 #include "views/style/theme.h"
@@ -102,12 +103,19 @@ QWidget* Docks::makeAnalysisTabs() {
   tabs->addTab(new views::SweepPanel(model_), tr("Sweep"));
   tabs->addTab(ladder_, tr("Ladder"));
   tabs->addTab(scrolling(compare_), tr("Compare"));
+  const int ranks = tabs->addTab(views::makeRanksPage(model_), tr("Ranks"));
+  const int scaling = tabs->addTab(views::makeScalingPage(model_, scaling_), tr("Scaling"));
   tabs->addTab(views::makeCountersPanel(model_), tr("Roofline"));
   tabs->addTab(views::makeBlockMapPanel(model_), tr("SM map"));
   tabs->addTab(views::makeAdvicePanel(model_), tr("Advice"));
   tabs->addTab(source_, tr("Source"));
   tabs->addTab(views::makeCalculator(model_), tr("Calculator"));
-  connect(&model_, &views::RunModel::changed, tabs, [this, tabs](int changes) {
+  connect(&model_, &views::RunModel::changed, tabs, [=, this](int changes) {
+    if (changes & views::RunModel::Run) {
+      const wire::RunInfo& run = model_.recording().run();
+      tabs->setTabVisible(ranks, run.ranks() > 1);
+      tabs->setTabVisible(scaling, run.step_seconds() > 0);
+    }
     if (changes & views::RunModel::Run) tabs->setTabText(0, model_.isGpu() ? tr("Occupancy") : tr("Tile size"));
     if (changes & views::RunModel::Run) suitPlots();
     if (changes & views::RunModel::Build && model_.build()) showTab("source");
@@ -116,7 +124,8 @@ QWidget* Docks::makeAnalysisTabs() {
 }
 
 QStringList Docks::tabNames() {
-  return {"occupancy", "sweep", "ladder", "compare", "roofline", "sm-map", "advice", "source", "calculator"};
+  return {"occupancy", "sweep",  "ladder", "compare", "ranks",     "scaling",
+          "roofline",  "sm-map", "advice", "source",  "calculator"};
 }
 
 void Docks::showTab(const QString& name) {

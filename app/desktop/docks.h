@@ -5,6 +5,7 @@
 
 #include "app/desktop/worker_process.h"
 #include "views/model/run_model.h"
+#include "views/model/side_job.h"
 
 namespace isobar::views {
 class ComparePanel;
@@ -25,6 +26,7 @@ class Docks final : public QObject {
   views::SourcePanel& source() const { return *source_; }
   views::InspectPanel& plots() const { return *plots_; }
   views::LadderPanel& ladder() const { return *ladder_; }
+  views::SideJob& scaling() { return scaling_; }
   views::ComparePanel& compare() const { return *compare_; }
   /// Brings an analysis tab to the front, by its name in `tabNames`.
   void showTab(const QString& name);
@@ -58,6 +60,7 @@ class Docks final : public QObject {
 
   QMainWindow& window_;
   views::RunModel& model_;
+  views::SideJob scaling_;
   views::SourcePanel* source_;
   views::InspectPanel* plots_;
   views::LadderPanel* ladder_;

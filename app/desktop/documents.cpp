@@ -42,7 +42,11 @@ QString folderOf(const wire::Start& request) {
 }  // namespace
 
 Documents::Documents(MainWindow& window, views::RunModel& model, SettingsBar& settings)
-    : window_(window), model_(model), settings_(settings), captures_(model, window.banner()) {
+    : window_(window),
+      model_(model),
+      settings_(settings),
+      captures_(model, window.banner()),
+      host_(window, window.controller(), window.banner()) {
   connect(&captures_, &CaptureFiles::opened, this, &Documents::showCapture);
   connect(&captures_, &CaptureFiles::saved, this, &Documents::noteSaved);
   connect(&captures_, &CaptureFiles::failed, this, &Documents::noteFailure);
@@ -50,6 +54,8 @@ Documents::Documents(MainWindow& window, views::RunModel& model, SettingsBar& se
     if (changes & views::RunModel::Run) showRun();
   });
   connect(&window.controller(), &RunController::gridWanted, this, [this](const wire::Start& request) {
+    if (folderOf(request).startsWith(kOnHost))
+      return host_.choose([this, request](const QStringList& paths) { reopenFields(request, "grid", paths); });
     views::askToOpen(&window_, tr("Choose the grid file"), fieldFilters(), folderOf(request),
                      [this, request](const QString& path) { reopenFields(request, "grid", {path}); });
   });
@@ -101,6 +107,9 @@ void Documents::addFieldActions(QMenu& menu) {
                                        [use](const QString& path) { use({path}); });
                  })
       ->setObjectName("openFolder");
+  QAction* onHost =
+      menu.addAction(tr("Open on the &host…"), Qt::CTRL | Qt::Key_H, this, [=, this] { host_.choose(use); });
+  onHost->setObjectName("openOnHost");
   QAction* subtract = menu.addAction(tr("Su&btract…"), this, [=, this] {
     views::askToOpenSeveral(
         &window_, tr("Choose the fields to subtract"), fieldFilters(), folder(),
@@ -112,9 +121,11 @@ void Documents::addFieldActions(QMenu& menu) {
   stop->setObjectName("stopSubtracting");
   const auto offer = [=, this] {
     subtract->setEnabled(model_.isLive() && profiler::isReadFromFiles(model_.recording().run()));
+    onHost->setEnabled(window_.controller().placement().isRemote());
     stop->setVisible(subtract->isEnabled() && model_.recording().run().settings().contains("minus"));
   };
   connect(&model_, &views::RunModel::changed, this, offer);
+  connect(&window_.controller(), &RunController::greeted, this, offer);
   offer();
 }
 
@@ -167,9 +178,21 @@ void Documents::open(const QStringList& paths, Opening opening) {
     return window_.controller().start(opening.request, opening.plan);
   }
   if (paths.size() > 1) throw InputError("The window shows one capture or TOML file at a time.");
+  if (paths.front().startsWith(kOnHost)) return openFromHost(paths.front(), opening);
   if (isToml(paths.front())) return openToml(QFileInfo(paths.front()).absoluteFilePath(), std::move(opening));
   if (!opening.request.settings().empty()) throw InputError("A capture takes no settings, grid or files to subtract.");
   captures_.open(paths.front());
+}
+
+/// A kernel stays beside its source and its arrays.
+void Documents::openFromHost(const QString& path, const Opening& opening) {
+  host_.fetch(path, [=, this](const QString& copy) {
+    attempt([&] {
+      if (!isToml(copy) || engine::tomlKindOf(copy.toStdString()) != engine::TomlKind::Kernel)
+        return open({copy}, opening);
+      opening.mayRunKernel ? settings_.runKernel(path) : offerToRun(path, [this, path] { settings_.runKernel(path); });
+    });
+  });
 }
 
 void Documents::reopenFields(wire::Start request, const char* setting, const QStringList& paths) {

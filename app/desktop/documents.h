@@ -3,7 +3,7 @@
 #include <QMap>
 
 #include "app/desktop/capture_files.h"
-#include "app/desktop/run_controller.h"
+#include "app/desktop/host_browser.h"
 
 namespace isobar::app {
 
@@ -41,6 +41,7 @@ class Documents final : public QObject {
   void addKernelActions(QMenu& menu);
   void showCapture(const QString& path, profiler::Recording& recording, bool isCutOff);
   void showRun();
+  void openFromHost(const QString& path, const Opening& opening);
   void openToml(const QString& path, Opening opening);
   void openExperiment(const QString& path, const Opening& opening);
   void offerToRun(const QString& description, std::function<void()> run);
@@ -53,6 +54,7 @@ class Documents final : public QObject {
   views::RunModel& model_;
   SettingsBar& settings_;
   CaptureFiles captures_;
+  HostBrowser host_;
   QString captureName_;
   std::optional<QMap<QString, QString>> nextView_;  // For the run that has just begun, once the views know of it.
 };

@@ -7,6 +7,7 @@
 
 #include "app/desktop/application.h"
 #include "app/desktop/main_window.h"
+#include "app/desktop/prompter.h"
 #include "app/desktop/window_bench.h"
 #include "engine/core/error.h"
 #include "engine/core/exit_code.h"
@@ -24,7 +25,8 @@ using engine::InputError;
 void describeOptions(QCommandLineParser& parser) {
   parser.setApplicationDescription(
       "A GPU profile and the weather that it computed, in one window.\n\n"
-      "Example:\n  isobar-ui --set nxp=66 --set case=steady-jet\n  isobar-ui history/ --grid grid.nc");
+      "Example:\n  isobar-ui --set nxp=66 --set case=steady-jet\n  isobar-ui history/ --grid grid.nc\n  isobar-ui "
+      "--host cluster --launcher 'srun -p gpu'");
   parser.addPositionalArgument(
       "file", "A capture; an experiment, a case or a kernel in TOML; or files and folders of fields.", "[FILE...]");
   parser.addOptions({
@@ -33,9 +35,13 @@ void describeOptions(QCommandLineParser& parser) {
       {"grid", "The file that holds the mesh of the fields.", "FILE"},
       {"minus", "Fields to subtract; give it once for each file or folder.", "FILE"},
       {"baseline", "A capture to compare with.", "FILE.isobar"},
-      {"workload", "What to run first: olam (the default) or fft.", "NAME"},
+      {"workload", "What to run first: olam (the default), fft or transfer.", "NAME"},
       {"set", "A setting of the workload, as `isobar run WORKLOAD --help` lists them.", "NAME=VALUE"},
       {"backend", "auto, cuda, openmp or serial.", "NAME"},
+      {"ranks", "MPI ranks that share the model.", "N"},
+      {"host", "Run there, through ssh. A file there is HOST:PATH.", "HOST"},
+      {"launcher", "Start the worker through a command, such as 'srun -p gpu'.", "COMMAND"},
+      {"program", "The path of isobar there, if it is not on the PATH.", "PATH"},
       {"days", "Run flat out to this day and pause there, or show this day of a file.", "DAYS"},
       {"steps", "The same for a step, counted from 0.", "N"},
       {"view", "What the map and the plots show, such as variable=vorticity or plot=zonal-mean.", "KEY=VALUE"},
@@ -56,6 +62,23 @@ QMap<QString, QString> pairsOf(const QCommandLineParser& parser, const std::stri
   return pairs;
 }
 
+Placement placementFrom(const QCommandLineParser& parser) {
+  Placement place{parser.value("host"), parser.value("launcher"), parser.value("program")};
+  if (parser.isSet("ranks")) place.ranks = engine::parseNumber<int>(parser.value("ranks").toStdString()).value_or(0);
+  if (place.ranks < 1 || place.ranks > 256) throw InputError("--ranks takes a whole number from 1 to 256.");
+  return place;
+}
+
+/// As scp has it, HOST:PATH is on the host.
+QStringList placed(QStringList paths, const QCommandLineParser& parser) {
+  const QString prefix = parser.value("host") + ":";
+  for (QString& path : paths) {
+    if (parser.isSet("host") && path.startsWith(prefix))
+      path.replace(0, prefix.size() + (path.startsWith(prefix + "~/") ? 2 : 0), kOnHost);  // A worker starts at home.
+  }
+  return paths;
+}
+
 Opening openingFrom(const QCommandLineParser& parser) {
   Opening opening{.mayRunKernel = true};
   opening.request.set_workload(parser.value("workload").toStdString());
@@ -66,7 +89,7 @@ Opening openingFrom(const QCommandLineParser& parser) {
   for (const std::string option : {"grid", "minus"}) {
     if (!parser.isSet(option.c_str())) continue;
     if (parser.positionalArguments().isEmpty()) throw InputError("--" + option + " goes with files of fields.");
-    settings[option] = pathsSetting(parser.values(option.c_str()));
+    settings[option] = pathsSetting(placed(parser.values(option.c_str()), parser));
   }
   if (parser.isSet("days") && parser.isSet("steps")) throw InputError("Give --days or --steps, not both.");
   if (parser.isSet("days")) {
@@ -104,7 +127,7 @@ void begin(MainWindow& window, const QCommandLineParser& parser, const Opening& 
   }
   if (opening.plan.days || opening.plan.steps) window.controller().setPlayback({.secondsPerDay = 0});
   if (parser.isSet("baseline")) window.openBaseline(parser.value("baseline"));
-  const QStringList files = parser.positionalArguments();
+  const QStringList files = placed(parser.positionalArguments(), parser);
   files.isEmpty() ? window.controller().start(opening.request, opening.plan) : window.documents().open(files, opening);
 }
 
@@ -178,6 +201,10 @@ void takePicture(MainWindow& window, bool isReached, engine::OutputFile& picture
 }
 
 int run(int argc, char** argv) {
+  if (Prompter::isRelay()) {
+    const QCoreApplication forSockets(argc, argv);
+    return Prompter::relay(argc > 1 ? argv[1] : "");
+  }
   // Options are read before Qt looks for a display, so that --help needs none.
   QCommandLineParser parser;
   describeOptions(parser);
@@ -198,9 +225,11 @@ int run(int argc, char** argv) {
   }
 
   const Opening opening = openingFrom(parser);
+  const Placement place = placementFrom(parser);
   const auto application = makeApplication(argc, argv);
   chooseTheme(parser);
   MainWindow window(workerProgram());
+  window.controller().place(place);
   begin(window, parser, opening);
   window.show();
   if (parser.isSet("bench")) {

@@ -11,6 +11,7 @@
 #include <QStatusBar>
 
 #include "app/desktop/docks.h"
+#include "app/desktop/host_menu.h"
 #include "app/desktop/run_status.h"
 #include "app/desktop/settings_bar.h"
 #include "app/desktop/side_worker.h"
@@ -92,13 +93,13 @@ MainWindow::~MainWindow() {
 void MainWindow::connectComparing(const QString& workerProgram) {
   views::LadderPanel* ladder = &docks_->ladder();
   views::ComparePanel* compare = &docks_->compare();
-  for (views::SideJob* job : {&ladder->job(), &field_->survey(), &compare->comparison().twin()})
-    serveSideJob(*job, workerProgram);
-  for (views::SideJob* job : {&ladder->job(), &field_->survey()}) {
+  for (views::SideJob* job : {&ladder->job(), &field_->survey(), &field_->link(), &docks_->scaling()}) {
+    serveSideJob(*job, workerProgram, controller_.worker());
     connect(job, &views::SideJob::started, this, [this] {
       if (model_.isLive()) controller_.setPlaying(false);
     });
   }
+  serveSideJob(compare->comparison().twin(), workerProgram, controller_.worker());
   connect(ladder, &views::LadderPanel::variantChosen, settings_, &SettingsBar::chooseVariant);
   connect(compare, &views::ComparePanel::mapShown, this, &MainWindow::showDifference);
   connect(compare, &views::ComparePanel::baselineFileWanted, this, [this] {
@@ -191,6 +192,14 @@ void MainWindow::addMenus(const QList<QAction*>& runCommands) {
   QMenu* run = menuBar()->addMenu(tr("&Run"));
   run->addActions(runCommands);
   run->addSeparator();
+  run->addMenu(makeHostMenu(*this, controller_, [this](const Placement& place) {
+    // The other place has devices of its own.
+    wire::Start request = controller_.hello().workloads().empty() ? controller_.requested() : settings_->request();
+    request.clear_backend();
+    request.clear_gpu();
+    controller_.place(place);
+    controller_.start(request);
+  }));
   run->addAction(tr("&Forget tuned shapes"), &model_, &views::RunModel::forgetTuning)->setObjectName("forgetTuning");
 
   QMenu* view = menuBar()->addMenu(tr("&View"));

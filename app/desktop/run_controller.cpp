@@ -49,10 +49,11 @@ RunController::RunController(views::RunModel& model, Banner& banner, const QStri
 
   slowStart_.setSingleShot(true);
   slowStart_.setInterval(700);
-  connect(&slowStart_, &QTimer::timeout, this, [this] {
-    banner_.announce({request_.workload() == kFieldsWorkload ? tr("Opening the fields…") : tr("Setting up the run…"),
-                      tr("Cancel"), [this] { worker_.abandon(tr("Setting up was cancelled.")); }, false, true});
+  connect(&slowStart_, &QTimer::timeout, this, &RunController::showDelay);
+  connect(&worker_, &WorkerProcess::delayChanged, this, [this] {
+    if (isStarting_ && !slowStart_.isActive()) showDelay();
   });
+  connect(&worker_, &WorkerProcess::remarked, this, [this](const QString& sentence) { remark_ = sentence; });
   // By then the profiler has finished its own set-up, in the background.
   firstCounters_.setSingleShot(true);
   firstCounters_.setInterval(1200);
@@ -61,20 +62,35 @@ RunController::RunController(views::RunModel& model, Banner& banner, const QStri
   connect(&replay_, &QTimer::timeout, this, &RunController::advanceReplay);
 }
 
+void RunController::showDelay() {
+  QString delay = worker_.delay();
+  if (delay.isEmpty())
+    delay = request_.workload() == kFieldsWorkload ? tr("Opening the fields…") : tr("Setting up the run…");
+  banner_.announce({delay, tr("Cancel"), [this] { worker_.abandon(tr("Setting up was cancelled.")); }, false, true});
+}
+
+void RunController::place(const Placement& placement) {
+  worker_.place(placement);
+  hasMoved_ = true;
+}
+
+void RunController::launchWorker() {
+  hasMoved_ = false;
+  model_.markStopped();
+  worker_.launch();
+}
+
 void RunController::start(const wire::Start& request, RunPlan plan) {
   request_ = request;
   plan_ = std::move(plan);
   staysPaused_ = request.keeps_state() && model_.isLive() && !isPlaying_ && model_.recording().run().step_seconds() > 0;
   if (request.workload() == kFieldsWorkload) request_.set_backend("serial");
   // A worker that is still setting up would not hear a new request until it had finished the old one.
-  const bool needsWorker = !worker_.isAlive() || isStarting_;
+  const bool needsWorker = !worker_.isAlive() || isStarting_ || hasMoved_;
   isStarting_ = true;
   banner_.announce({});
   slowStart_.start();
-  if (needsWorker) {
-    model_.markStopped();
-    worker_.launch();
-  }
+  if (needsWorker) launchWorker();
   wire::Command command;
   if (request.settings().contains("file")) {
     *command.mutable_build() = request;
@@ -88,16 +104,18 @@ void RunController::start(const wire::Start& request, RunPlan plan) {
 }
 
 void RunController::keepWorker() {
-  if (!worker_.isAlive()) worker_.launch();
+  if (!worker_.isAlive() || hasMoved_) launchWorker();
 }
 
 void RunController::detach() {
   running_.Clear();
   isStarting_ = false;
   slowStart_.stop();
+  if (model_.isLive() && !placement().isHere()) worker_.send(commandWith(&wire::Command::mutable_pause));
   model_.markStopped();
   showPlaying(false);
-  worker_.launch();  // A fresh worker holds no memory, and still lists what can run.
+  // A fresh worker holds no memory, and still lists what can run. Elsewhere it would cost a login or a queue.
+  placement().isHere() ? launchWorker() : keepWorker();
 }
 
 void RunController::receive(wire::Record& record) {
@@ -106,6 +124,7 @@ void RunController::receive(wire::Record& record) {
     emit greeted();
     return;
   }
+  if (record.has_file() || record.has_folder()) return;
   if (record.has_build()) return model_.setBuild(record.build());
   if (record.has_notice()) {
     const bool concernsTheStart = isStarting_;
@@ -118,7 +137,7 @@ void RunController::receive(wire::Record& record) {
     if (hasEnded || state == wire::Status::FAILED) showPlaying(false);
   }
   if (const std::string& why = record.counters().why_unavailable();
-      !why.empty() && !std::exchange(hasExplainedCounters_, true)) {
+      !why.empty() && model_.recording().run().ranks() < 2 && !std::exchange(hasExplainedCounters_, true)) {
     banner_.announce({tr("%1 Everything but achieved occupancy and DRAM traffic still works.").arg(views::text(why))});
   }
   const bool isNewRun = record.has_run();
@@ -157,7 +176,8 @@ void RunController::begin() {
   chooseLength();
   const RunPlan plan = std::exchange(plan_, {});
   slowStart_.stop();
-  banner_.announce({});
+  model_.setPlace(placement().host);
+  banner_.announce({std::exchange(remark_, {})});
   firstCounters_.start();
   showPlaying(false);
   for (const wire::SetShape& shape : plan.shapes) {

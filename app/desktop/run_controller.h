@@ -45,6 +45,9 @@ class RunController : public QObject {
 
   const wire::Hello& hello() const { return hello_; }
   WorkerProcess& worker() { return worker_; }
+  const Placement& placement() const { return worker_.placement(); }
+  /// The next run gets a new worker, there.
+  void place(const Placement& placement);
 
   /// Replaces the run, and plays the new one. The old recording stays on show until then.
   void start(const wire::Start& request, RunPlan plan = {});
@@ -80,6 +83,8 @@ class RunController : public QObject {
   void onNotice(const wire::Notice& notice);
   void onLost(const QString& why);
   void begin();
+  void showDelay();
+  void launchWorker();
   void chooseLength();
   void extendRun();
   bool showsFiles() const;
@@ -102,6 +107,8 @@ class RunController : public QObject {
   std::string timedCase_;       // The workload and case that its length was chosen for.
   double usualSeconds_ = 0;     // That case's usual length.
   std::int64_t untilStep_ = 0;  // For a workload with no model time.
+  QString remark_;              // For when the run has begun.
+  bool hasMoved_ = false;
   bool isStarting_ = false;
   bool isPlaying_ = false;
   bool staysPaused_ = false;  // The new run takes over from one that was paused.

@@ -8,6 +8,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QPushButton>
+#include <QSpinBox>
 #include <QStandardItemModel>
 
 #include "app/desktop/regions_dialog.h"
@@ -53,7 +54,8 @@ SettingsBar::SettingsBar(const views::RunModel& model, RunController& controller
       model_(model),
       controller_(controller),
       workload_(new QComboBox),
-      device_(new QComboBox) {
+      device_(new QComboBox),
+      ranks_(new QSpinBox) {
   setObjectName("settingsBar");
   layout()->setSpacing(4);
   workload_->setObjectName("workload");
@@ -66,6 +68,7 @@ SettingsBar::SettingsBar(const views::RunModel& model, RunController& controller
   addWidget(workload_);
   afterControls_ = addWidget(caption({}));
   addWidget(device_);
+  addRanks();
 
   connect(workload_, &QComboBox::activated, this, [this] {
     addControls();
@@ -86,10 +89,30 @@ SettingsBar::SettingsBar(const views::RunModel& model, RunController& controller
   });
 }
 
+void SettingsBar::addRanks() {
+  views::describeControl(*ranks_, "ranks", tr("MPI ranks that share the model; a change starts it again"));
+  ranks_->setRange(1, 256);
+  ranks_->setKeyboardTracking(false);
+  rankActions_ = {addWidget(caption(tr("Ranks"))), addWidget(ranks_)};
+  connect(ranks_, &QSpinBox::valueChanged, this, [this](int ranks) {
+    Placement place = controller_.placement();
+    place.ranks = ranks;
+    controller_.place(place);
+    start();
+  });
+}
+
 void SettingsBar::listChoices() {
-  if (workload_->count() > 0) return;  // A restarted worker lists the same.
   const wire::Hello& hello = controller_.hello();
-  for (int index = 0; index < hello.workloads_size(); ++index) {
+  const QSignalBlocker quiet(ranks_);
+  ranks_->setValue(hello.ranks());
+  ranks_->setEnabled(hello.ranks() == controller_.placement().ranks);  // Or else the launcher decides.
+  std::string devices;
+  for (const wire::Device& device : hello.devices()) devices += device.SerializeAsString();
+  if (std::exchange(listed_, devices) == devices) return;
+  device_->clear();
+  const bool isFirst = workload_->count() == 0;
+  for (int index = 0; isFirst && index < hello.workloads_size(); ++index) {
     const wire::WorkloadType& type = hello.workloads(index);
     if (type.reads_fields()) continue;
     workload_->addItem(text(type.name()), index);
@@ -101,7 +124,8 @@ void SettingsBar::listChoices() {
                      : device.backend() == "openmp" ? tr("CPU, OpenMP × %1").arg(device.units())
                                                     : tr("CPU, serial"));
   }
-  if (!hello.why_no_gpu().empty()) device_->setToolTip(views::plainTooltip(text(hello.why_no_gpu())));
+  device_->setToolTip(hello.why_no_gpu().empty() ? QString() : views::plainTooltip(text(hello.why_no_gpu())));
+  controlsFor_ = -1;  // Which variants can run depends on the devices.
   addControls();
   showRun();
 }
@@ -113,6 +137,8 @@ void SettingsBar::addControls() {
   for (const Control& control : controls_) left.push_back(control.read());
   for (const Control& control : std::exchange(controls_, {})) qDeleteAll(control.actions);
   inherited_.clear();
+  for (QAction* action : rankActions_)
+    action->setVisible(controller_.hello().workloads(workload_->currentData().toInt()).takes_ranks());
   for (const wire::Parameter& parameter :
        controller_.hello().workloads(workload_->currentData().toInt()).parameters()) {
     QWidget* control = makeControl(parameter);

@@ -6,6 +6,7 @@
 #include "app/desktop/run_controller.h"
 
 class QComboBox;
+class QSpinBox;
 
 namespace isobar::app {
 
@@ -37,6 +38,7 @@ class SettingsBar final : public QToolBar {
   };
 
   void listChoices();
+  void addRanks();
   void addControls();
   QWidget* makeControl(const wire::Parameter& parameter);
   QWidget* makeKernelButton(const wire::Parameter& parameter);
@@ -62,7 +64,10 @@ class SettingsBar final : public QToolBar {
   RunController& controller_;
   QComboBox* workload_;
   QComboBox* device_;
+  QSpinBox* ranks_;
+  QList<QAction*> rankActions_;
   QAction* afterControls_;
+  std::string listed_;  // The devices.
   std::vector<Control> controls_;
   int controlsFor_ = -1;
   std::map<int, std::vector<QString>> remembered_;  // What each workload's controls last said.

@@ -1,8 +1,13 @@
 #include "app/worker/launcher.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
 #include <filesystem>
 
 #include "engine/core/error.h"
@@ -10,6 +15,12 @@
 #include "profiler/session/crew.h"
 
 namespace isobar::app {
+namespace {
+
+constexpr int kNotFound = 127;
+std::atomic<pid_t> child = 0;
+
+}  // namespace
 
 /// Unbound, the ranks share the cores evenly among their threads, however many there are of each.
 std::vector<std::string> commandOnRanks(int ranks, const std::vector<std::string>& arguments) {
@@ -22,16 +33,43 @@ std::vector<std::string> commandOnRanks(int ranks, const std::vector<std::string
   return words;
 }
 
+int runToEnd(std::vector<std::string> words, const std::string& output, const std::string& errors) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  const pid_t id = fork();
+  if (id < 0) throw engine::RunError("No process could be started.");
+  if (id == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    setsid();  // The terminal's Ctrl-C is the parent's to pass on.
+    if (!output.empty() || isatty(STDIN_FILENO)) dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    if (!output.empty()) dup2(creat(output.c_str(), 0600), STDOUT_FILENO);
+    if (!errors.empty()) dup2(creat(errors.c_str(), 0600), STDERR_FILENO);
+    execvp(pointers[0], pointers.data());
+    _exit(kNotFound);
+  }
+  child = id;
+  int status = 0;
+  while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
+  child = 0;
+  if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound)
+    throw engine::RunError("A run on several ranks needs Open MPI's mpirun; install it, or add its folder to PATH.");
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
 void becomeRanks(int ranks, const std::vector<std::string>& arguments) {
   const int launched = engine::Ranks::launched();
   if (launched == ranks) return;
   if (launched > 1)
     throw engine::InputError(fmt::format("--ranks is {}, but the launcher started {}.", ranks, launched));
-  std::vector<std::string> words = commandOnRanks(ranks, arguments);
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  execvp(pointers[0], pointers.data());
-  throw engine::RunError("A run on several ranks needs Open MPI's mpirun; install it, or add its folder to PATH.");
+  // Interrupted, mpirun would kill the ranks a second later. It passes this signal on, and lets them save their work.
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
+    std::signal(signal, [](int) {
+      if (child > 0) kill(child, SIGUSR1);
+    });
+  }
+  const int code = runToEnd(commandOnRanks(ranks, arguments));
+  if (code > 128) throw engine::RunError(fmt::format("A rank was ended by a signal ({}).", strsignal(code - 128)));
+  std::exit(code);
 }
 
 int leadOrFollow(const std::function<int()>& body) {

@@ -16,13 +16,17 @@ namespace isobar::app {
 namespace {
 
 constexpr std::size_t kBacklogWithoutEvents = 256;
+/// ssh and the network would buffer megabytes, which is seconds of delay on a slow link.
+constexpr std::uint64_t kMostBytesOnTheirWay = 384 << 10;
 /// Minutes of totals. A view that has stopped reading for that long does hold the model up, to bound memory.
 constexpr std::size_t kLongestBacklog = 50000;
 
 }  // namespace
 
-CommandQueue::CommandQueue(int descriptor)
-    : wake_(eventfd(0, EFD_CLOEXEC)), reader_([this, descriptor] { read(descriptor); }) {}
+CommandQueue::CommandQueue(int descriptor, OnReceipt onReceipt)
+    : onReceipt_(std::move(onReceipt)),
+      wake_(eventfd(0, EFD_CLOEXEC)),
+      reader_([this, descriptor] { read(descriptor); }) {}
 
 CommandQueue::~CommandQueue() {
   eventfd_write(wake_, 1);
@@ -34,14 +38,17 @@ void CommandQueue::read(int descriptor) {
   profiler::FrameDecoder decoder;
   std::string error;
   try {
-    for (std::array<char, 4096> bytes;;) {
+    for (std::array<char, 65536> bytes;;) {
       std::array waiting{pollfd{descriptor, POLLIN, 0}, pollfd{wake_, POLLIN, 0}};
       if (poll(waiting.data(), waiting.size(), -1) < 0) continue;
       const ssize_t count = waiting[1].revents != 0 ? 0 : ::read(descriptor, bytes.data(), bytes.size());
       if (count <= 0) break;
       decoder.feed({bytes.data(), static_cast<std::size_t>(count)});
       const std::scoped_lock lock(mutex_);
-      for (wire::Command command; decoder.next(command);) commands_.push_back(command);
+      for (wire::Command command; decoder.next(command);) {
+        if (!command.has_receipt()) commands_.push_back(command);
+        if (command.has_receipt() && onReceipt_) onReceipt_(command.receipt());
+      }
       changed_.notify_all();
     }
   } catch (const engine::InputError& predicate) {
@@ -93,7 +100,7 @@ void RecordSender::send(wire::Record record) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return broken_ || records_.size() < kLongestBacklog; });
   if (broken_) return;
-  if (record.has_activity() && records_.size() > kBacklogWithoutEvents)
+  if (record.has_activity() && (records_.size() > kBacklogWithoutEvents || isLinkFull()))
     profiler::omitEvents(*record.mutable_activity());
   unsentFrames_ += record.has_frame() ? 1 : 0;
   unsentAnswers_ += record.has_answer() ? 1 : 0;
@@ -110,8 +117,10 @@ void RecordSender::write(int descriptor) {
     const wire::Record record = std::move(records_.front());
     records_.pop_front();
     lock.unlock();
-    works = engine::writeAll(descriptor, profiler::encodeFrame(record));
+    const std::string frame = profiler::encodeFrame(record);
+    works = engine::writeAll(descriptor, frame);
     lock.lock();
+    written_ += frame.size();
     unsentFrames_ -= record.has_frame() ? 1 : 0;
     unsentAnswers_ -= record.has_answer() ? 1 : 0;
     changed_.notify_all();
@@ -120,14 +129,21 @@ void RecordSender::write(int descriptor) {
   changed_.notify_all();
 }
 
+void RecordSender::acknowledge(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  acknowledged_ = bytes;
+}
+
+bool RecordSender::isLinkFull() const { return acknowledged_ && written_ > *acknowledged_ + kMostBytesOnTheirWay; }
+
 bool RecordSender::hasUnsentFrame() const {
   const std::scoped_lock lock(mutex_);
-  return unsentFrames_ > 0;
+  return unsentFrames_ > 0 || isLinkFull();
 }
 
 bool RecordSender::hasUnsentAnswer() const {
   const std::scoped_lock lock(mutex_);
-  return unsentAnswers_ > 0;
+  return unsentAnswers_ > 0 || isLinkFull();
 }
 
 bool RecordSender::isBroken() const {

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -14,8 +15,10 @@ namespace isobar::app {
 
 class CommandQueue {
  public:
-  /// Reads until the descriptor closes or the queue is destroyed.
-  explicit CommandQueue(int descriptor);
+  using OnReceipt = std::function<void(const wire::Receipt&)>;
+
+  /// Reads until the descriptor closes or the queue is destroyed. Receipts are not queued, but passed on at once.
+  explicit CommandQueue(int descriptor, OnReceipt onReceipt = {});
   ~CommandQueue();
 
   /// The next command, waiting up to `seconds` for one to come.
@@ -34,6 +37,7 @@ class CommandQueue {
   std::deque<wire::Command> commands_;
   bool ended_ = false;
   std::string error_;
+  OnReceipt onReceipt_;
   int wake_;
   std::jthread reader_;
 };
@@ -46,6 +50,8 @@ class RecordSender {
 
   /// When the other end is far behind, an activity's events are left out and only its totals go.
   void send(wire::Record record);
+  /// The other end has had so many bytes. From then on, what is still on its way counts as unsent.
+  void acknowledge(std::uint64_t bytes);
   /// A frame that has not gone yet; while there is one, further frames are better skipped.
   bool hasUnsentFrame() const;
   bool hasUnsentAnswer() const;
@@ -53,12 +59,15 @@ class RecordSender {
 
  private:
   void write(int descriptor);
+  bool isLinkFull() const;
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<wire::Record> records_;
   int unsentFrames_ = 0;
   int unsentAnswers_ = 0;
+  std::uint64_t written_ = 0;
+  std::optional<std::uint64_t> acknowledged_;
   bool closing_ = false;
   bool broken_ = false;
   std::jthread writer_;

@@ -1,20 +1,27 @@
 #include "app/worker/serve.h"
 
+#include "app/worker/host_files.h"
 #include "app/worker/live_run.h"
 #include "app/worker/request.h"
 #include "app/worker/side_jobs.h"
+#include "app/worker/watchdog.h"
 #include "engine/core/error.h"
+#include "engine/exec/ranks.h"
 #include "engine/registry.h"
 #include "engine/workload/user_code.h"
+#include "profiler/capture/frame_codec.h"
 #include "profiler/session/describe.h"
 
 namespace isobar::app {
 namespace {
 
-wire::Record hello() {
+wire::Record hello(const std::string& mirror) {
   wire::Record record;
   wire::Hello& greeting = *record.mutable_hello();
   greeting.set_version(ISOBAR_VERSION);
+  greeting.set_protocol(profiler::kProtocol);
+  greeting.set_ranks(engine::Ranks::launched());
+  greeting.set_mirror(mirror);
   const engine::DeviceList list = engine::findDevices();
   for (const engine::Device& device : list.devices) *greeting.add_devices() = profiler::describe(device);
   greeting.set_why_no_gpu(list.whyNoGpu);
@@ -45,7 +52,15 @@ wire::Record build(const wire::Start& request) {
 
 class Worker {
  public:
-  Worker(int input, int output) : commands_(input), sender_(output) { sender_.send(hello()); }
+  Worker(int input, int output)
+      : watchdog_(output, [this] { files_.removeMirror(); }),
+        sender_(output),
+        commands_(input, [this](const wire::Receipt& receipt) {
+          watchdog_.renew(receipt.lease_seconds());
+          sender_.acknowledge(receipt.bytes());
+        }) {
+    sender_.send(hello(files_.mirror()));
+  }
 
   void run() {
     for (double idleSeconds = 0; !sender_.isBroken();) {
@@ -63,7 +78,14 @@ class Worker {
         start(command.start());
       } else if (command.has_build()) {
         sender_.send(build(command.build()));
-      } else if (!run_ && (command.has_climb() || command.has_twin())) {
+      } else if (command.has_put()) {
+        files_.put(command.put());
+      } else if (command.has_get() || command.has_list()) {
+        wire::Record record;
+        if (command.has_get()) *record.mutable_file() = HostFiles::get(command.get());
+        if (command.has_list()) *record.mutable_folder() = HostFiles::list(command.list());
+        sender_.send(std::move(record));
+      } else if (!run_ && (command.has_climb() || command.has_twin() || command.has_study())) {
         runSideJob(command, sender_, commands_);
       } else if (run_) {
         run_->apply(command);
@@ -100,8 +122,10 @@ class Worker {
     }
   }
 
-  CommandQueue commands_;
+  HostFiles files_;
+  Watchdog watchdog_;
   RecordSender sender_;
+  CommandQueue commands_;
   wire::Command pace_;
   std::unique_ptr<LiveRun> run_;
 };

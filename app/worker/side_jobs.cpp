@@ -1,6 +1,7 @@
 #include "app/worker/side_jobs.h"
 
 #include "app/worker/request.h"
+#include "app/worker/studies.h"
 #include "profiler/compare/twin.h"
 #include "profiler/ladder/ladder.h"
 
@@ -12,8 +13,9 @@ void runSideJob(const wire::Command& command, RecordSender& sender, const Comman
   wire::Record end;
   end.set_ended("");
   try {
-    command.has_climb() ? profiler::climbLadder(typeOf(command.climb().run()), command.climb(), sink, isCancelled)
-                        : profiler::runTwin(typeOf(command.twin().run()), command.twin(), sink, isCancelled);
+    if (command.has_climb()) profiler::climbLadder(typeOf(command.climb().run()), command.climb(), sink, isCancelled);
+    if (command.has_twin()) profiler::runTwin(typeOf(command.twin().run()), command.twin(), sink, isCancelled);
+    if (command.has_study()) runStudy(command.study(), sink, isCancelled);
   } catch (const std::runtime_error& error) {
     end.set_ended(error.what());
   }

@@ -25,7 +25,7 @@ bool (*catchInterrupts())() {
     endIfDue();
   };
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
   // Under nohup, a hang-up stays ignored.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
   return [] { return isInterrupted.load(); };

@@ -1,6 +1,6 @@
 
-# The window drafts descriptions, so this part is free of CUDA.
-isobar_library(isobar_signature SOURCES signature.cpp PUBLIC isobar_arrays)
+# The window drafts descriptions and sends their files to a host, so this part is free of CUDA.
+isobar_library(isobar_signature SOURCES named_files.cpp signature.cpp PUBLIC isobar_arrays PRIVATE isobar_toml)
 
 isobar_library(isobar_custom
   SOURCES arguments.cpp check_routines.cpp checked_ptx.cpp custom.cpp description.cpp offence.cpp

@@ -77,7 +77,7 @@ class CpuExecutor final : public Executor {
     }
   }
 
-  std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments) override {
+  std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments, void*) override {
     const int threads = device().units;
     for (int thread = 0; thread < threads; ++thread) {
       shares_[thread].next.store(kernel.plan.blocks * thread / threads, std::memory_order_relaxed);

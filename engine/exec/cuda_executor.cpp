@@ -131,8 +131,8 @@ class CudaExecutor final : public Executor {
     checkCuda(cudaFuncSetAttribute(kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamicLimit), doing);
   }
 
-  std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments) override {
-    isGathering_ ? graphs_.add(kernel, arguments) : launchOnGpu(kernel, arguments);
+  std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments, void* stream) override {
+    isGathering_ ? graphs_.add(kernel, arguments) : launchOnGpu(kernel, arguments, static_cast<cudaStream_t>(stream));
     return {};
   }
 

@@ -107,9 +107,9 @@ void Executor::atFirstLaunch(const std::string& name, const std::function<void()
   step();
 }
 
-void Executor::launch(const Kernel& kernel, const void* arguments) {
+void Executor::launch(const Kernel& kernel, const void* arguments, void* stream) {
   if (observer_) observer_->beforeLaunch(kernel, arguments);
-  const std::span<const ThreadSpan> threads = run(kernel, arguments);
+  const std::span<const ThreadSpan> threads = run(kernel, arguments, stream);
   if (observer_) observer_->afterLaunch(kernel, threads);
 }
 

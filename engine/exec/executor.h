@@ -120,8 +120,9 @@ class Executor {
   /// Takes effect from the next launch. Throws InputError for an impossible shape.
   void setShape(Kernel& kernel, const BlockShape& shape) { kernel = reshaped(kernel, shape); }
 
-  /// `arguments` points to the kernel's argument struct, which is copied or finished with on return.
-  void launch(const Kernel& kernel, const void* arguments);
+  /// `arguments` points to the kernel's argument struct, which is copied or finished with on return. A GPU may be given
+  /// a cudaStream_t of the caller's, in place of its own queue.
+  void launch(const Kernel& kernel, const void* arguments, void* stream = nullptr);
   /// Calls `launches`, which launches kernels and does nothing else on the device. A GPU with no observer takes them as
   /// one graph, in which each kernel must call awaitEarlierKernel before it touches memory.
   virtual void launchTogether(const std::function<void()>& launches) { launches(); }
@@ -137,7 +138,7 @@ class Executor {
   virtual Buffer reserve(std::size_t bytes) = 0;
   /// Makes ready the code for the kernel's shape.
   virtual void load(Kernel& kernel) = 0;
-  virtual std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments) = 0;
+  virtual std::span<const ThreadSpan> run(const Kernel& kernel, const void* arguments, void* stream) = 0;
 
  private:
   Device device_;

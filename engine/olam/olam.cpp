@@ -111,6 +111,15 @@ std::unique_ptr<Workload> create(Executor& executor, const Settings& settings) {
                                               : makeModel<float>(executor, options);
 }
 
+Settings::Values enlarged(const Settings& settings, double times) {
+  const ModelOptions usual{.setup = caseFor(settings)};
+  const auto nxp = static_cast<double>(settings.has("nxp") ? settings.integer("nxp") : usual.nxp);
+  Settings::Values values = settings.values();
+  values["nxp"] = std::to_string(std::lround(nxp * std::sqrt(times)));
+  values.erase("dt");
+  return values;
+}
+
 std::vector<BenchResult> bench(const Device& device, unsigned /*seed*/) {
   std::vector<Settings::Values> runs;
   const bool isGpu = device.backend == Backend::Cuda;
@@ -164,7 +173,8 @@ WorkloadType workloadType() {
           .variants = variants(),
           .create = create,
           .bench = bench,
-          .takesRanks = true};
+          .takesRanks = true,
+          .enlarged = enlarged};
 }
 
 }  // namespace isobar::engine::olam

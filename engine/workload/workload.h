@@ -187,6 +187,21 @@ struct BenchResult {
   std::string peerName;
 };
 
+/// Times against a size or a count. The stream's Curve says what each study means by them.
+struct Curve {
+  enum Study { Transfer, RoundTrip, Overlap, Scaling };
+  struct Point {
+    double x = 0;
+    double seconds = 0;
+    double work = 0;
+  };
+
+  Study study = Transfer;
+  std::string name;
+  std::string manner;
+  std::vector<Point> points;
+};
+
 /// What the compiler made of the user's code.
 struct BuildReport {
   std::string sourcePath;
@@ -214,6 +229,11 @@ struct WorkloadType {
   BuildReport (*build)(const Device& device, const Settings& settings) = nullptr;
   bool readsFields = false;  ///< It shows files rather than computing, so it is not offered to run or tune.
   bool takesRanks = false;
+  /// Of one that takes ranks: settings for about so many times the work a step.
+  Settings::Values (*enlarged)(const Settings& settings, double times) = nullptr;
+  /// Curves that it measures apart from its steps.
+  void (*study)(const Device& device, const Settings& settings,
+                const std::function<void(const Curve&)>& sink) = nullptr;
 
   // Each of these takes the settings that the user gave, and may be null.
   /// Adds the defaults that follow from the others. Throws InputError.

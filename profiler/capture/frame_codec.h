@@ -19,6 +19,8 @@ class MessageLite;
 namespace isobar::profiler {
 
 inline constexpr std::uint16_t kStreamVersion = 1;
+/// Goes up whenever a window could no longer drive the workers before it.
+inline constexpr int kProtocol = 1;
 
 std::string streamHeader();
 

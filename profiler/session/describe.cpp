@@ -31,6 +31,7 @@ wire::FieldInfo describeField(const engine::FieldInfo& field) {
   message.set_standard_name(field.standardName);
   message.set_is_on_corners(field.isOnCorners);
   message.set_is_constant(field.isConstant);
+  message.set_is_of_ranks(field.isOfRanks);
   message.mutable_levels()->Add(field.levels.begin(), field.levels.end());
   message.set_level_unit(field.levelUnit);
   return message;

@@ -1,5 +1,7 @@
 #include "profiler/trace/findings.h"
 
+#include <algorithm>
+
 #include "engine/core/error.h"
 #include "profiler/capture/shapes.h"
 
@@ -54,7 +56,23 @@ void Findings::apply(const wire::Record& record) {
     std::vector<wire::Rung>& rungs = rung.size() > 0 ? survey_ : ladder_;
     if (rung.place() == 0) rungs.clear();
     rungs.push_back(rung);
+  } else if (record.has_curve()) {
+    addCurve(record.curve());
   }
+}
+
+void Findings::addCurve(const wire::Curve& curve) {
+  requireLength(curve.x_size(), {curve.seconds_size(), curve.work_size()});
+  const auto isPossible = [](double value) { return value > 1e-15 && value < 1e18; };
+  const bool isSound = std::ranges::all_of(curve.x(), isPossible) && std::ranges::all_of(curve.seconds(), isPossible)
+                       && std::ranges::all_of(curve.work(), isPossible);
+  if (curve.x().empty() || !isSound || !wire::Curve::Study_IsValid(curve.study()))
+    throw engine::InputError("has a curve with an impossible point");
+  std::erase_if(curves_, [&](const wire::Curve& old) {
+    return old.study() == curve.study()
+           && (curve.begins() || (old.name() == curve.name() && old.manner() == curve.manner()));
+  });
+  curves_.emplace_back(curve).clear_begins();
 }
 
 std::vector<wire::Record> Findings::records() const {
@@ -68,6 +86,7 @@ std::vector<wire::Record> Findings::records() const {
   for (const wire::Samples& burst : samples_) *all.emplace_back().mutable_samples() = burst;
   for (const wire::Rung& rung : ladder_) *all.emplace_back().mutable_rung() = rung;
   for (const wire::Rung& rung : survey_) *all.emplace_back().mutable_rung() = rung;
+  for (const wire::Curve& curve : curves_) *all.emplace_back().mutable_curve() = curve;
   return all;
 }
 

@@ -8,8 +8,8 @@
 
 namespace isobar::profiler {
 
-/// What has been measured of a run's kernels on request: counters, trials, block maps, ceilings, samples
-/// and the ladder.
+/// What has been measured of a run's kernels on request: counters, trials, block maps, ceilings, samples, the ladder
+/// and studies.
 /// A later finding for the same kernel and shape replaces the earlier.
 class Findings {
  public:
@@ -30,11 +30,14 @@ class Findings {
   const std::optional<wire::Ceilings>& ceilings() const { return ceilings_; }
   const std::vector<wire::Rung>& ladder() const { return ladder_; }
   const std::vector<wire::Rung>& survey() const { return survey_; }
+  const std::vector<wire::Curve>& curves() const { return curves_; }
   /// The latest few bursts, oldest first.
   const std::vector<wire::Samples>& samples() const { return samples_; }
 
  private:
   using Key = std::pair<std::string, std::string>;
+
+  void addCurve(const wire::Curve& curve);
 
   std::map<Key, wire::KernelCounters> counters_;
   std::string whyNoCounters_;
@@ -46,6 +49,7 @@ class Findings {
   std::vector<wire::Samples> samples_;
   std::vector<wire::Rung> ladder_;
   std::vector<wire::Rung> survey_;
+  std::vector<wire::Curve> curves_;
 };
 
 }  // namespace isobar::profiler

@@ -58,7 +58,7 @@ class ModelRun {
   std::vector<std::vector<double>> variables() {
     std::vector<std::vector<double>> all;
     for (const engine::StateArray& array : facts().stateArrays)
-      all.push_back(engine::readState<double>(*model, *executor, array));
+      all.push_back(engine::readState(*model, *executor, array));
     return all;
   }
 

@@ -36,6 +36,8 @@ Extremes Extremes::of(std::span<const float> values) {
 ColourScale ColourScale::covering(const wire::FieldInfo& field, Extremes values) {
   const double centre = diverges(field) ? field.centre() : 0;
   auto [least, most] = values.least <= values.most ? values : Extremes{centre, centre};
+  if (field.is_of_ranks() && field.unit().empty() && most - least < 24)
+    return {least - 0.5, most + 0.5, static_cast<int>(most - least) + 1, Palette::Rising, (least + most) / 2};
   const double span = std::abs(field.span()) < 1e30 ? field.span() : 0;
   // Bands are kept wide enough for FP32 to resolve, so that a uniform field is not drawn as speckle.
   const double finest = least == 0 && most == 0 && span <= 0 ? 0.1 : std::max(1e-5 * std::abs(most), 1e-30);

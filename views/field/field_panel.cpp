@@ -263,6 +263,7 @@ FieldPanel::~FieldPanel() = default;
 
 QList<QAction*> FieldPanel::exportActions() const { return map_->exports_.actions(); }
 SideJob& FieldPanel::survey() { return curves_->survey(); }
+SideJob& FieldPanel::link() { return curves_->link(); }
 
 QMap<QString, QString> FieldPanel::viewState() const {
   ViewState state = map_->state();

@@ -21,6 +21,7 @@ class FieldPanel final : public QWidget {
 
   /// The job that times an FFT at many lengths.
   SideJob& survey();
+  SideJob& link();
 
   /// For the File menu: a picture, a video and a VTK file of what is on show.
   QList<QAction*> exportActions() const;

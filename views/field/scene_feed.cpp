@@ -241,7 +241,7 @@ void SceneFeed::addColours() {
   scene_.isMean = shown_->chosen.isMean;
   if (scene_.isMean) scene_.legend << shown_->meanSpan;
   if (filtered) scene_.legend << filtered->description;
-  const bool isCoarse = scene_.tables.cellCount() < kFewestSmoothCells;
+  const bool isCoarse = scene_.tables.cellCount() < kFewestSmoothCells || colouredField().is_of_ranks();
   scene_.isFlat =
       !colours.isOnCorners && (options_.cells == CellStyle::Automatic ? isCoarse : options_.cells == CellStyle::Flat);
   colours.surface = scene_.isFlat ? parts_->surface(Shading::FlatCells) : parts_->smoothSurface(colours.isOnCorners);

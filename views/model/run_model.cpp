@@ -55,9 +55,12 @@ QString RunModel::provenance() const {
   }
   const wire::Device& device = recording_.run().device();
   const QString name = QString::fromStdString(device.name());
-  const QString where = isGpu()               ? name
-                        : device.units() == 1 ? tr("%1, 1 thread").arg(name)
-                                              : tr("%1, %2 threads").arg(name, QString::number(device.units()));
+  QString where = isGpu()               ? name
+                  : device.units() == 1 ? tr("%1, 1 thread").arg(name)
+                                        : tr("%1, %2 threads").arg(name, QString::number(device.units()));
+  if (const int ranks = recording_.run().ranks(); ranks > 1)
+    where = tr("%1 ranks of %2").arg(QString::number(ranks), where);
+  if (source_ != Source::File && !host_.isEmpty()) where = tr("%1, at %2").arg(where, host_);
   return (isLive() ? tr("Live on %1") : tr("Recorded on %1")).arg(where);
 }
 
@@ -92,10 +95,10 @@ void RunModel::applyLive(wire::Record&& record) {
   if (record.has_answer()) return deliver(record.answer());
   const wire::Record::BodyCase body = record.body_case();
   const wire::RunInfo before = record.has_run() ? recording_.run() : wire::RunInfo();
-  // A ladder names its own size, and outlives the run, so that one rung after another can be tried.
+  // A ladder or a study names its own size, and outlives the run, so that one rung after another can be tried.
   const bool keepsLadder = record.has_run() && source_ != Source::File && record.run().workload() == before.workload();
-  std::vector<wire::Rung> ladder = keepsLadder ? recording_.findings().ladder() : std::vector<wire::Rung>();
-  if (keepsLadder) std::ranges::copy(recording_.findings().survey(), std::back_inserter(ladder));
+  std::vector<wire::Record> kept = keepsLadder ? recording_.findings().records() : std::vector<wire::Record>();
+  std::erase_if(kept, [](const wire::Record& finding) { return !finding.has_rung() && !finding.has_curve(); });
   if (record.has_run()) recording_ = profiler::Recording(profiler::Recording::Keep::Bounded);
   const auto isConstant = [&run = recording_.run()](int field) {
     return field >= 0 && field < run.fields_size() && run.fields(field).is_constant();
@@ -108,11 +111,7 @@ void RunModel::applyLive(wire::Record&& record) {
   recording_.apply(std::move(record));
 
   if (body == wire::Record::kRun) {
-    for (const wire::Rung& rung : ladder) {
-      wire::Record kept;
-      *kept.mutable_rung() = rung;
-      addToRecording(kept);
-    }
+    for (const wire::Record& finding : kept) addToRecording(finding);
     beginLive(before);
   } else if (body == wire::Record::kMesh || body == wire::Record::kFrame) {
     note(Frames);

@@ -50,11 +50,13 @@ class RunModel : public QObject {
   bool isGpu() const { return recording_.run().device().backend() == "cuda"; }
   /// "Live on NVIDIA H200", "Recorded on ..." or "Read from ...".
   QString provenance() const;
+  /// The host that live runs are on; empty for this computer.
+  void setPlace(const QString& host) { host_ = host; }
 
   /// Takes a worker's record. Throws InputError, with a predicate, if it is inconsistent.
   void applyLive(wire::Record&& record);
   void showFile(profiler::Recording recording);
-  /// Takes a rung, or a frame, that was made elsewhere.
+  /// Takes a rung, a curve or a frame, that was made elsewhere.
   void addToRecording(wire::Record record);
   void markStopped();
   /// The worker turned a request down, so controls go back to what is true.
@@ -151,6 +153,7 @@ class RunModel : public QObject {
   bool isTuning_ = false;
   std::optional<wire::Build> build_;
   std::optional<profiler::TimeSpan> range_;
+  QString host_;
   std::int64_t plannedSteps_ = 0;
   int pending_ = 0;
   int redrawIntervalMs_ = 25;

@@ -91,7 +91,7 @@ QColor kernelColour(const profiler::Recording& recording, const std::string& nam
   constexpr std::array<QRgb, 16> kColours{0x99ddff, 0xffaabb, 0xbbcc33, 0xb79be0, 0xaaaa00, 0x44bb99,
                                           0xeedd88, 0x77aadd, 0xee8866, 0xd9b38c, 0x33ccee, 0xccf2e6,
                                           0xe6e6ff, 0xe07fd0, 0xffb833, 0x7fd67f};
-  const wire::KernelInfo* kernel = recording.kernel(name);
+  const wire::KernelInfo* kernel = recording.kernel(name.ends_with("Rim") ? name.substr(0, name.size() - 3) : name);
   return kernel ? kColours[(kernel - recording.kernels().data()) % kColours.size()] : 0xb4bac4;
 }
 

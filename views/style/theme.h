@@ -21,6 +21,9 @@ void applyTheme(bool dark);
 /// Text on it is kInkOnColour. What is not a tunable kernel is grey.
 QColor kernelColour(const profiler::Recording& recording, const std::string& name);
 inline constexpr QColor kInkOnColour(0x15, 0x18, 0x1d);
+/// The two states of a rank that are not its kernels.
+inline constexpr QColor kPackingColour(0xf2, 0xf2, 0xe6);
+inline constexpr QColor kWaitingColour(0xd6, 0x60, 0x5a);
 
 /// An icon from resources/icons that takes the palette's text colour.
 QIcon themedIcon(const QString& name);

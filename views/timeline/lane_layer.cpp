@@ -1,7 +1,11 @@
 #include "views/timeline/lane_layer.h"
 
 #include <numeric>
+#include <unordered_map>
 
+#include "profiler/trace/rank_merger.h"
+#include "profiler/trace/rank_totals.h"
+#include "profiler/trace/tracer.h"
 #include "views/model/labels.h"
 #include "views/style/theme.h"
 
@@ -20,10 +24,15 @@ void LaneLayer::arrange() {
   std::ranges::stable_sort(order, {}, [&](std::size_t track) { return tracks[track].order(); });
 
   rows_.clear();
+  messageTrack_.reset();
   const QFontMetricsF metrics(mParentPlot->font());
   double widestName = 0;
   int headings = 0;
   for (const std::size_t track : order) {
+    if (recording.run().ranks() > 1 && tracks[track].name() == profiler::kMessageTrackName) {
+      messageTrack_ = track;
+      continue;
+    }
     if (rows_.empty() || tracks[rows_.back().track].group() != tracks[track].group()) {
       rows_.push_back({track, kHeading});
       ++headings;
@@ -77,7 +86,9 @@ QColor LaneLayer::colourOf(const wire::EventType& type) const {
   switch (type.kind()) {
     case wire::EventType::KERNEL:
     case wire::EventType::THREAD_SPAN:
-      return kernelColour(model_.recording(), type.name());
+      return profiler::isPacking(type) ? kPackingColour : kernelColour(model_.recording(), type.name());
+    case wire::EventType::WAIT:
+      return kWaitingColour;
     case wire::EventType::COPY:
     case wire::EventType::MEMSET:
       return 0xd9c3a5;
@@ -112,6 +123,7 @@ void LaneLayer::draw(QCPPainter* painter) {
     }
     if (const profiler::Lane* lane = laneOf(row)) hasMarks = drawLane(*painter, *lane, band) || hasMarks;
   }
+  drawMessages(*painter);
   drawCursor(*painter);
   if (hasMarks) return;
   painter->setFont(mParentPlot->font());
@@ -193,6 +205,50 @@ void LaneLayer::drawSamples(QPainter& painter, const Row& row) const {
   painter.setPen(colour(QPalette::Text));
   painter.drawText(band.adjusted(2, 0, 0, 0), Qt::AlignLeft | Qt::AlignTop,
                    isOccupancy ? tr("top: 100%") : tr("top: %1 GB/s").arg(numberLabel(top)));
+}
+
+/// Only while there are few enough to tell apart.
+void LaneLayer::drawMessages(QPainter& painter) const {
+  if (!messageTrack_) return;
+  const profiler::Recording& recording = model_.recording();
+  const QRect area = mParentPlot->axisRect()->rect();
+  const QCPRange range = axis().range();
+  std::unordered_map<QString, double> heights;
+  for (const Row& row : rows_) {
+    if (row.lane == 0 && row.track < recording.totals().tracks().size())
+      heights[text(recording.totals().tracks()[row.track].name())] = bandOf(row).center().y();
+  }
+  std::unordered_map<std::int64_t, std::array<std::optional<QPointF>, 2>> messages;
+  for (const profiler::Lane& lane : recording.events().lanes(*messageTrack_)) {
+    const auto [first, last] =
+        lane.touching(std::llround(range.lower - range.size()), std::llround(range.upper + range.size()));
+    if (last - first > 8U * area.width()) return;
+    for (std::size_t index = first; index < last; ++index) {
+      const profiler::Event end = lane[index];
+      const wire::EventType& type = recording.totals().types()[end.type];
+      const auto height = heights.find(text(profiler::rankTrackName(type.rank())));
+      if (height != heights.end())
+        messages[end.correlation][type.kind() == wire::EventType::SEND ? 0 : 1] =
+            QPointF(axis().coordToPixel(end.startNs), height->second);
+    }
+  }
+  QColor ink = colour(QPalette::Text);
+  ink.setAlphaF(messages.size() > 300 ? 0.35F : 0.85F);
+  painter.save();
+  painter.setClipRect(area);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(ink, 1));
+  painter.setBrush(ink);
+  for (const auto& [number, ends] : messages) {
+    const auto& [from, to] = ends;
+    if (!from || !to) continue;
+    const QLineF back = QLineF(*to, *from).unitVector();
+    const QPointF along(back.dx(), back.dy());
+    const QPointF across(along.y(), -along.x());
+    painter.drawLine(*from, *to);
+    painter.drawPolygon(QPolygonF{*to, *to + 6 * along + 2 * across, *to + 6 * along - 2 * across});
+  }
+  painter.restore();
 }
 
 void LaneLayer::drawCursor(QPainter& painter) const {

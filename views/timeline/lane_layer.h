@@ -44,6 +44,7 @@ class LaneLayer final : public QCPLayerable {
   void draw(QCPPainter* painter) override;
   bool drawLane(QPainter& painter, const profiler::Lane& lane, const QRectF& band) const;
   void drawSamples(QPainter& painter, const Row& row) const;
+  void drawMessages(QPainter& painter) const;
   void drawCursor(QPainter& painter) const;
   QString emptyText() const;
 
@@ -55,6 +56,7 @@ class LaneLayer final : public QCPLayerable {
 
   const RunModel& model_;
   std::vector<Row> rows_;
+  std::optional<std::size_t> messageTrack_;
   double contentHeight_ = 0;
   double scroll_ = 0;
   std::optional<profiler::Event> highlighted_;

@@ -1,7 +1,6 @@
 #include "views/inspect/inspect_plot.h"
 #include "views/model/labels.h"
-#include "views/model/side_job.h"
-#include "views/style/theme.h"
+#include "views/plots/measuring_page.h"
 #include "views/transform/pages.h"
 
 namespace isobar::views {
@@ -108,41 +107,16 @@ wire::Command surveyOf(const RunModel& model) {
 }  // namespace
 
 QWidget* makeLengthPage(RunModel& model, SideJob& job) {
-  auto* page = new QWidget;
-  QLabel* state = plainLabel(Voice::Quiet);
-  state->setObjectName("surveyState");
-  state->setWordWrap(true);
-  auto* measure = new QPushButton(InspectPlot::tr("Measure"));
-  describeControl(*measure, "survey", InspectPlot::tr("Check and time many lengths. The run pauses meanwhile."));
-  auto* heading = new QHBoxLayout;
-  heading->setContentsMargins(8, 4, 6, 4);
-  heading->addWidget(state, 1);
-  heading->addWidget(measure);
-  auto* layout = new QVBoxLayout(page);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  layout->addLayout(heading);
-  layout->addWidget(new LengthPlot(model, false), 3);
-  layout->addWidget(new LengthPlot(model, true), 2);
-
-  QObject::connect(measure, &QPushButton::clicked, page,
-                   [&] { job.isRunning() ? job.end(InspectPlot::tr("Stopped.")) : job.start(surveyOf(model)); });
-  QObject::connect(&job, &SideJob::started, page, [=] {
-    measure->setText(InspectPlot::tr("Stop"));
-    state->setText(InspectPlot::tr("Measuring…"));
-  });
-  QObject::connect(&job, &SideJob::received, page, [&model, state](const wire::Record& record) {
-    state->setText(InspectPlot::tr("Measuring length %1…").arg(record.rung().size()));
-    model.addToRecording(record);
-  });
-  QObject::connect(&job, &SideJob::ended, page, [=](const QString& why) {
-    measure->setText(InspectPlot::tr("Measure"));
-    state->setText(why);
-  });
-  QObject::connect(&model, &RunModel::changed, page, [&](int changes) {
-    if (changes & RunModel::Run) job.end(InspectPlot::tr("Stopped, since a new run would disturb the times."));
-  });
-  return page;
+  auto* results = new QVBoxLayout;
+  results->addWidget(new LengthPlot(model, false), 3);
+  results->addWidget(new LengthPlot(model, true), 2);
+  const auto progress = [](const wire::Record& record) {
+    return InspectPlot::tr("Measuring length %1…").arg(record.rung().size());
+  };
+  return makeMeasuringPage(model, job,
+                           {"survey", InspectPlot::tr("Check and time many lengths. The run pauses meanwhile."),
+                            [&model] { return surveyOf(model); }, progress},
+                           results);
 }
 
 }  // namespace isobar::views

@@ -1,1 +1,2 @@
 isobar_test(isobar_worker_tests SOURCES worker_test.cpp LIBRARIES isobar_worker)
+add_dependencies(isobar_worker_tests isobar)

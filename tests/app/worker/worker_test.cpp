@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <future>
+#include <random>
 
 #include "app/worker/link.h"
 #include "app/worker/serve.h"
@@ -16,7 +17,7 @@
 #include "profiler/trace/totals.h"
 #include "tests/support/backends.h"
 #include "tests/support/probing_kernels.h"
-#include "tests/support/scratch.h"
+#include "tests/support/programs.h"
 
 namespace isobar::app {
 namespace {
@@ -259,6 +260,32 @@ TEST_P(Worker, RefusesAShapeThatStraysAndCarriesOn) {
   EXPECT_EQ(frame.values(0), 2);
 }
 #endif
+
+TEST(Sender, HoldsFramesBackUntilThoseOnTheirWayHaveArrived) {
+  Pipe records;
+  RecordSender sender(records.ends[1]);
+  sender.acknowledge(0);
+  wire::Record frame;
+  std::mt19937 random(1);
+  for (int cell = 0; cell < 200000; ++cell) frame.mutable_frame()->add_values(static_cast<float>(random()));
+  wire::Record after;
+  after.mutable_status();
+  for (const wire::Record& record : {frame, after}) sender.send(record);
+  while (!records.nextRecord().has_status()) continue;
+  EXPECT_TRUE(sender.hasUnsentFrame());
+  sender.acknowledge(profiler::encodeFrame(frame).size());
+  EXPECT_FALSE(sender.hasUnsentFrame());
+}
+
+TEST(Lease, AWorkerLeavesWhenItsLinkFallsSilent) {
+  const tests::ScratchFolder folder;
+  wire::Command command;
+  command.mutable_receipt()->set_lease_seconds(0.1);
+  tests::writeFile(folder / "commands", profiler::streamHeader() + profiler::encodeFrame(command));
+  EXPECT_EQ(
+      tests::runShell(folder, "mkfifo open; exec 3<>open; cat commands >&3; timeout 20 isobar serve <open").exitCode,
+      1);
+}
 
 TEST(Sender, KeepsTotalsAndShedsDetailWhenNobodyReads) {
   Pipe records;
