@@ -119,9 +119,9 @@ void SettingsBar::listChoices() {
     workload_->setItemData(workload_->count() - 1, views::plainTooltip(text(type.summary())), Qt::ToolTipRole);
   }
   for (const wire::Device& device : hello.devices()) {
-    const QString name = text(device.name());
+    const QString name = text(device.name()).remove("NVIDIA ");
     device_->addItem(device.backend() == "cuda"     ? tr("GPU %1: %2").arg(device.index()).arg(name)
-                     : device.backend() == "openmp" ? tr("CPU, OpenMP × %1").arg(device.units())
+                     : device.backend() == "openmp" ? tr("CPU × %1").arg(device.units())
                                                     : tr("CPU, serial"));
   }
   device_->setToolTip(hello.why_no_gpu().empty() ? QString() : views::plainTooltip(text(hello.why_no_gpu())));

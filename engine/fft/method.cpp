@@ -112,7 +112,7 @@ Approach::Approach(const Device& device, const Problem& problem, int realBytes, 
     steps = stageByStage(problem.length, method == Method::Stockham);
   } else {
     steps = planSteps(problem, target);
-    const bool isAsFast = problem.length >= 128 && problem.length <= 2048;  // To 2%, and its slider needs no compiler.
+    const bool isAsFast = problem.length >= 128 && problem.length <= 2048;  // To 4%, and its slider needs no compiler.
     isPrebuilt = target.isGpu && hasPrebuilt && (method == Method::Prebuilt || (method == Method::Tuned && isAsFast));
     if (isPrebuilt) steps[0].name = "stockham";
     const std::int64_t workBytes = workReals(steps) * realBytes;

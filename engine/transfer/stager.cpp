@@ -8,8 +8,8 @@
 namespace isobar::engine::transfer {
 namespace {
 
-int kMostLanes = getenv("LANES") ? atoi(getenv("LANES")) : 14;
-std::size_t kLargestChunk = (getenv("CHUNK") ? atoi(getenv("CHUNK")) : 1024) << 10;
+constexpr int kMostLanes = 12;
+constexpr std::size_t kLargestChunk = 2 << 20;
 constexpr std::size_t kSmallestChunk = 128 << 10;
 
 }  // namespace

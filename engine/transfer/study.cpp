@@ -58,6 +58,17 @@ void studyOverlap(const Device& device, PipelineOptions options, const std::func
   sink(whole);
 }
 
+void benchOverlap(const Device& device, const std::string& kind, const PipelineOptions& options,
+                  std::vector<BenchResult>& results) {
+  const std::vector<Timing> steps =
+      timeParts(device, options, std::array<unsigned, 2>{kWholeStep, kUpload | kDownload});
+  const double longest = std::ranges::max(timeAlone(device, options), {}, &Timing::seconds).seconds;
+  for (const auto& [peer, name] : {std::pair{longest, "the longest of its three parts"},
+                                   {steps[1].seconds, "its copies alone, both ways at once"}})
+    results.push_back(
+        {"an overlapped step " + kind, "µs", false, 1e6 * steps[0].seconds, steps[0].noise, 1e6 * peer, name});
+}
+
 }  // namespace
 
 void studyLink(const Device& device, const Settings& settings, const std::function<void(const Curve&)>& sink) {
@@ -96,12 +107,14 @@ std::vector<BenchResult> benchLink(const Device& device, unsigned /*seed*/) {
                          1e-9 * kMostBytes / times[1].seconds, "cudaMemcpy of the same memory"});
     }
   }
-  const std::vector<Timing> steps = timeParts(device, {}, std::array<unsigned, 2>{kWholeStep, kUpload | kDownload});
-  const double longest = std::ranges::max(timeAlone(device, {}), {}, &Timing::seconds).seconds;
-  for (const auto& [peer, name] : {std::pair{longest, "the longest of its three parts"},
-                                   {steps[1].seconds, "its copies alone, both ways at once"}})
-    results.push_back(
-        {"an overlapped step of 128 MiB", "µs", false, 1e6 * steps[0].seconds, steps[0].noise, 1e6 * peer, name});
+  benchOverlap(device, "of 128 MiB", {}, results);
+  PipelineOptions options;
+  options.rounds *= 2;
+  benchOverlap(device, "with twice the work", options, results);
+  options = {};
+  options.mebibytes = 1024;
+  options.chunks = 64;
+  benchOverlap(device, "of 1 GiB in 64 chunks", options, results);
   const auto trips = timeRoundTrips(*gpu);
   for (const auto& [name, seconds] : std::span(trips).subspan(1))
     results.push_back(

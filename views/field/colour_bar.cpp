@@ -13,7 +13,8 @@ constexpr int kBarHeight = 12;
 /// The closest round values whose labels do not touch.
 std::vector<double> ticksOf(const ColourScale& scale, double pixels, const QFontMetrics& metrics) {
   const double span = scale.high - scale.low;
-  for (double every = niceCeiling(span / 26);; every = niceCeiling(1.01 * every)) {
+  const bool counts = span == scale.bands && scale.low + 0.5 == std::round(scale.low + 0.5);
+  for (double every = counts ? 1 : niceCeiling(span / 26);; every = niceCeiling(1.01 * every)) {
     std::vector<double> ticks;
     int widest = 0;
     const double first = std::ceil(scale.low / every - 1e-6);

@@ -249,10 +249,9 @@ FieldPanel::FieldPanel(RunModel& model) : map_(std::make_unique<Map>(model)), cu
   pages->addWidget(map_.get());
   pages->addWidget(curves_);
   connect(&model, &RunModel::changed, pages, [pages, &model](int changes) {
+    if (!(changes & RunModel::Run) || !model.recording().hasRun()) return;
     const auto& fields = model.recording().run().fields();
-    if (changes & RunModel::Run)
-      pages->setCurrentIndex(
-          !fields.empty() && std::ranges::count(fields, wire::FieldInfo::SPHERE, &wire::FieldInfo::shape) == 0 ? 1 : 0);
+    pages->setCurrentIndex(std::ranges::count(fields, wire::FieldInfo::SPHERE, &wire::FieldInfo::shape) == 0 ? 1 : 0);
   });
   connect(&map_->exports_, &MapExports::exported, this, &FieldPanel::exported);
   connect(&map_->exports_, &MapExports::failed, this, &FieldPanel::failed);

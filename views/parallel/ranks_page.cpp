@@ -61,8 +61,7 @@ class RankChart final : public QWidget {
          {&Times::packNs, kPackingColour, tr("Pack")},
          {&Times::waitNs, kWaitingColour, tr("Wait")}}};
     const double line = fontMetrics().height();
-    paintHeading(painter, area,
-                 tr("Time a step; the busiest works %1 over the mean").arg(percentLabel(totals.imbalance(), 1)));
+    paintHeading(painter, area, tr("Time a step; imbalance %1").arg(percentLabel(totals.imbalance(), 1)));
     double left = area.left();
     for (const auto& [part, colour, name] : states) {
       painter.fillRect(QRectF(left, area.top() - 1.05 * line, 0.7 * line, 0.7 * line), colour);
