@@ -51,7 +51,8 @@ ISOBAR_HD constexpr bool readsSamples(const StepPlan& plan, int stage, bool isBa
 }
 
 /// Once the first stages have split a row into heads, neighbouring threads take neighbouring heads. They then share
-/// their twiddles, and the heads' pitch alone decides their banks. A stage that writes takes them in the output's order.
+/// their twiddles, and the heads' pitch alone decides their banks. A stage that writes takes them in the output's
+/// order.
 ISOBAR_HD constexpr Butterfly innerButterfly(const StepPlan& plan, int stage, bool isBack, unsigned i, unsigned rank) {
   const BlockPlan& block = plan.block;
   const unsigned radix = plan.inner.radices[stage];
@@ -75,8 +76,9 @@ ISOBAR_HD constexpr Butterfly innerButterfly(const StepPlan& plan, int stage, bo
   const unsigned inHead = j / heads;
   own.number = inHead * block.heads + rank * heads + j % heads;
   own.offset = inHead % span;
-  own.column = writes && plan.core == kNoCore ? plan.inner.digitReversed(own.number - rank * heads)
-                      : j % heads * plan.headLength() + (inHead - own.offset) * radix + own.offset;
+  own.column = writes && plan.core == kNoCore
+                   ? plan.inner.digitReversed(own.number - rank * heads)
+                   : j % heads * plan.headLength() + (inHead - own.offset) * radix + own.offset;
   return own;
 }
 

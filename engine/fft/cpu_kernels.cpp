@@ -107,7 +107,8 @@ class LanePass {
 
   void dechirp(const int* places) {
     for (int column = 0, k = 0; column < plan_.columns; ++column) {
-      for (int row = 0; row < plan_.outer.length; ++row, ++k) spare_[k] = line_[places[k]].swapped() * view_.chirp[column];
+      for (int row = 0; row < plan_.outer.length; ++row, ++k)
+        spare_[k] = line_[places[k]].swapped() * view_.chirp[column];
     }
     std::swap(line_, spare_);
   }
@@ -139,21 +140,25 @@ class LanePass {
     const int blocks = sweep.chain.length / Radix / span;
     const std::ptrdiff_t leg = span * sweep.unit;
     const int copies = sweep.twiddleCopies;
-    const Complex<Real>* twiddles = Which == Way::Last || Which == Way::Convolving ? nullptr :
-        sweep.twiddles + twiddleIndex(sweep.chain.length, Radix, span, 1) * copies;
+    const Complex<Real>* twiddles = Which == Way::Last || Which == Way::Convolving
+                                        ? nullptr
+                                        : sweep.twiddles + twiddleIndex(sweep.chain.length, Radix, span, 1) * copies;
     for (int copy = 0; copy < sweep.copies; ++copy) {
       Value* row = line_ + copy * sweep.copyStep;
       const int ownCopy = copies > 1 ? copy : 0;
       for (int block = 0; block < blocks; ++block) {
         Value* own = row + block * Radix * leg;
         for (int offset = 0; offset < span; ++offset, own += sweep.unit) {
-          const auto factorOf = [&](int r) { return twiddles[(std::ptrdiff_t{r - 1} * span + offset) * copies + ownCopy]; };
+          const auto factorOf = [&](int r) {
+            return twiddles[(std::ptrdiff_t{r - 1} * span + offset) * copies + ownCopy];
+          };
           Value values[Radix];
           ISOBAR_UNROLL for (int r = 0; r < Radix; ++r) values[r] = own[r * leg];
           if constexpr (Which == Way::Back) twiddle(values, factorOf);
           if constexpr (Which == Way::Convolving) {
-            convolve<Real>(values, [&](int r) { return view_.response[block + r * blocks]; },
-                     plan_.core == kRader && block == 0 ? row + sweep.chain.length : nullptr);
+            convolve<Real>(
+                values, [&](int r) { return view_.response[block + r * blocks]; },
+                plan_.core == kRader && block == 0 ? row + sweep.chain.length : nullptr);
           } else {
             smallDft<Real>(values);
           }

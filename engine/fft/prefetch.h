@@ -15,7 +15,8 @@ __device__ __forceinline__ void prefetchBlock(const void* input, unsigned bytes,
   const unsigned long long later = blockIdx.x + blocksAhead;
   if (threadIdx.x > 0 || later + 1 >= gridDim.x || bytes < kAlignment) return;
   const unsigned long long first = reinterpret_cast<unsigned long long>(input) + later * bytes;
-  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first - first % kAlignment), "r"(bytes - bytes % kAlignment));
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(first - first % kAlignment),
+               "r"(bytes - bytes % kAlignment));
 #endif
 }
 #endif

@@ -95,7 +95,8 @@ class TableMaker {
 
   /// Each element of the chain is a row of some columns. `terms` says which each one holds once a line is on chip, if
   /// they are not in order.
-  const Complex<Real>* twiddlesOf(const Chain& chain, int columns, bool isBalanced, const std::vector<int>& terms) const {
+  const Complex<Real>* twiddlesOf(const Chain& chain, int columns, bool isBalanced,
+                                  const std::vector<int>& terms) const {
     if (chain.count < (columns > 1 ? 1 : 2)) return nullptr;
     const int length = chain.length * columns;
     std::vector<int> turns(length);
@@ -170,7 +171,8 @@ class TableMaker {
       const int radix = chain.radices[stage];
       std::vector<int> finer;
       for (const int k : frequencies) {
-        for (int r = 0; r < radix; ++r) finer.push_back(k + frequencyOf(r, radix, true) * static_cast<int>(frequencies.size()));
+        for (int r = 0; r < radix; ++r)
+          finer.push_back(k + frequencyOf(r, radix, true) * static_cast<int>(frequencies.size()));
       }
       frequencies = std::move(finer);
     }
