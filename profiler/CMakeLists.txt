@@ -30,7 +30,7 @@ endif()
 isobar_library(isobar_session
   SOURCES compare/twin.cpp ladder/evidence.cpp ladder/ladder.cpp
           session/checkpoints.cpp session/cpu_tracer.cpp session/crew.cpp session/crew_member.cpp session/describe.cpp
-          session/response_bench.cpp session/probes.cpp session/session.cpp
+          session/response_bench.cpp session/probes.cpp session/session.cpp session/tour.cpp
           tuner/search.cpp tuner/store.cpp tuner/trial_bench.cpp tuner/tuner.cpp
   PUBLIC isobar_compare isobar_occupancy isobar_trace isobar_workload
   PRIVATE isobar_advice isobar_cupti isobar_mesh)

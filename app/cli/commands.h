@@ -28,6 +28,7 @@ struct WorkloadOptions {
   DeviceOptions device;
   bool counters = false;
   std::string output;
+  bool noFields = false;
   bool force = false;
 
   wire::Start request() const;
@@ -59,6 +60,7 @@ struct RunOptions {
   std::vector<std::string> blocks;
   bool trace = false;
   bool explain = false;
+  bool demo = false;
   bool untuned = false;
   std::vector<std::string> fields;
   std::optional<std::int64_t> frameEvery;

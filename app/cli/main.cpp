@@ -139,6 +139,9 @@ class CommandLine {
         command.add_flag("--counters", workload_.counters,
                          "Read achieved occupancy and DRAM bytes from the GPU's counters");
       addOutputOption(command, verb == "run");
+      if (verb != "tune")
+        command.add_flag("--no-fields", workload_.noFields, "Leave the mesh and the fields out of the capture")
+            ->needs("--output");
       command.add_flag("--force", workload_.force, "Replace output files that exist");
       if (type.takesRanks && verb == "run") addRanksOption(command);
       (this->*addOptions)(command);
@@ -244,8 +247,10 @@ class CommandLine {
     command.add_flag("--explain", run_.explain, "Report each kernel's counters in detail, with advice");
     command.add_flag("--untuned", run_.untuned, "Use the default shapes, not the stored winners");
     auto* output = command.get_option("--output");
+    command.add_flag("--demo", run_.demo, "Also measure every stop of the sliders, and pack the frames")->needs(output);
     command.add_option("--field", run_.fields, "A slice to record; by default the first two fields at level 1")
         ->type_name("NAME[:LEVEL|:500hPa]")
+        ->excludes("--no-fields")
         ->needs(output);
     command
         .add_option("--frame-every", run_.frameEvery, "Steps between recorded frames; by default a fortieth of the run")

@@ -10,6 +10,7 @@
 #include "app/cli/slices.h"
 #include "app/worker/request.h"
 #include "app/worker/studies.h"
+#include "app/worker/supervisor.h"
 #include "engine/core/error.h"
 #include "engine/core/interrupts.h"
 #include "engine/core/kernel_block.h"
@@ -18,7 +19,7 @@
 #include "engine/fields/checkpoint.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/session/describe.h"
-#include "profiler/session/session.h"
+#include "profiler/session/tour.h"
 
 namespace isobar::app {
 namespace {
@@ -53,6 +54,7 @@ class BatchRun {
       : options_(options),
         request_(workload.request()),
         withCounters_(workload.counters),
+        keepsMesh_(!workload.noFields),
         session_(session),
         capture_(capture),
         firstStep_(session.step()),
@@ -60,7 +62,8 @@ class BatchRun {
         steps_(endStep_ - firstStep_),
         files_(options, workload.overwrite(), session, endStep_) {
     for (const std::string& field : options.fields) slices_.push_back(parseSlice(session.info(), field));
-    for (int field = 0; capture && options.fields.empty() && field < std::min(2, session.info().fields_size());
+    for (int field = 0;
+         capture && keepsMesh_ && options.fields.empty() && field < std::min(2, session.info().fields_size());
          ++field) {
       slices_.emplace_back().set_field(field);
     }
@@ -131,7 +134,7 @@ class BatchRun {
 
  private:
   void write(const wire::Record& record) {
-    if (capture_) capture_->write(record);
+    if (capture_ && (keepsMesh_ || !record.has_mesh())) capture_->write(record);
     if (!record.has_frame() && !record.has_mesh() && (options_.explain || !record.has_activity()))
       seen_.apply(wire::Record(record));
   }
@@ -195,6 +198,16 @@ class BatchRun {
     if (capture_ && counters_.kernels_size() > 0) write(session_.sample());
   }
 
+  /// It comes after the report's totals, which are of the run alone.
+  void tour() {
+    const profiler::Sweeper sweep = [this](const wire::Tune& trials, const profiler::RecordSink& sink) {
+      typeOf(request_).build ? superviseTuning(request_, trials, sink, isInterrupted_)
+                             : session_.tune(trials, sink, isInterrupted_);
+    };
+    profiler::tourKernels(
+        session_, {}, sweep, [this](const wire::Record& record) { capture_->write(record); }, isInterrupted_);
+  }
+
   void study() {
     if (!typeOf(request_).study) return;
     session_.stopTracing();
@@ -209,6 +222,7 @@ class BatchRun {
       for (const engine::Metric& metric : session_.finalMetrics()) *status_.add_metrics() = profiler::describe(metric);
       files_.saveResult();
       writeActivity();
+      if (options_.demo) tour();
       study();
     }
     status_.set_state(state);
@@ -224,6 +238,7 @@ class BatchRun {
   const RunOptions& options_;
   wire::Start request_;
   bool withCounters_;
+  bool keepsMesh_;
   bool (*isInterrupted_)() = engine::catchInterrupts();
   profiler::Session& session_;
   profiler::CaptureWriter* capture_;
@@ -247,6 +262,7 @@ void runCommand(WorkloadOptions workload, RunOptions options, bool json) {
   std::vector<std::pair<std::string, engine::BlockShape>> blocks;
   std::ranges::transform(options.blocks, std::back_inserter(blocks), engine::parseBlock);
   RunFiles::requireWritable(workload, options);
+  if (options.demo && workload.output.empty()) throw InputError("--demo needs a capture to write; give -o FILE.isobar.");
   if (engine::Ranks::world() && !engine::runnableType(workload.name).takesRanks)
     throw InputError(fmt::format("The workload {} runs on one rank.", workload.name));
   const std::int64_t firstStep = options.restart.empty() ? 0 : applyCheckpoint(workload, options);
@@ -264,7 +280,9 @@ void runCommand(WorkloadOptions workload, RunOptions options, bool json) {
   }
 
   std::optional<profiler::CaptureWriter> capture;
-  if (!workload.output.empty()) capture.emplace(workload.output, workload.overwrite());
+  if (!workload.output.empty())
+    capture.emplace(workload.output, workload.overwrite(),
+                    options.demo ? profiler::CaptureWriter::Frames::Packed : profiler::CaptureWriter::Frames::Exact);
   BatchRun batch(workload, options, session, capture ? &*capture : nullptr);
   batch.run();
   batch.report().print(json);

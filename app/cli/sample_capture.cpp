@@ -9,10 +9,13 @@ namespace isobar::app {
 void writeSampleCapture(const WorkloadOptions& workload, std::vector<wire::Record> findings) {
   profiler::Session session = openSession(workload.request(), {.keepHistory = false, .expectCounters = false});
   profiler::Recording recording;
-  for (wire::Record& record : session.opening()) recording.apply(std::move(record));
+  for (wire::Record& record : session.opening()) {
+    if (!record.has_mesh() || !workload.noFields) recording.apply(std::move(record));
+  }
   session.advance(3);
   wire::Slice slice;
-  for (; slice.field() < (session.hasState() ? 1 : session.info().fields_size()); slice.set_field(slice.field() + 1))
+  for (; !workload.noFields && slice.field() < (session.hasState() ? 1 : session.info().fields_size());
+       slice.set_field(slice.field() + 1))
     recording.apply(session.frame(slice, session.step()));
   recording.apply(session.takeActivity());
   for (wire::Record& record : findings) recording.apply(std::move(record));

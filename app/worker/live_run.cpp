@@ -8,6 +8,7 @@
 #include "engine/core/error.h"
 #include "profiler/capture/field_axes.h"
 #include "profiler/session/describe.h"
+#include "profiler/session/tour.h"
 
 namespace isobar::app {
 namespace {
@@ -133,10 +134,7 @@ double LiveRun::work() {
   if (needsTrial_) {
     needsTrial_ = false;
     if (untilStep > 0) {
-      // The first trial after a wait finds cold caches, so a few are run where they are quick.
-      const std::int64_t startNs = engine::nowNs();
-      for (int trial = 0; trial < 3 && (trial == 0 || engine::secondsSince(startNs) < kBatchSeconds); ++trial)
-        session_.trialStep();
+      session_.timeShapes();
       sender_.send(session_.takeActivity());
     } else {
       play(true);  // A step that is due times the new shape as well as a trial would.
@@ -184,12 +182,17 @@ void LiveRun::tune(const wire::Tune& request) {
   wire::Record result;
   const profiler::RecordSink sink = [&](const wire::Record& record) {
     if (record.has_tuned()) result = record;
-    if (record.has_trial() || record.has_counters()) sender_.send(record);
+    if (request.is_tour() ? !record.has_tuned() : record.has_trial() || record.has_counters()) sender_.send(record);
   };
   const auto isCancelled = [this] { return commands_.holdsCancel(); };
+  const profiler::Sweeper run = [&](const wire::Tune& trials, const profiler::RecordSink& to) {
+    typeOf(request_).build ? superviseTuning(request_, trials, to, isCancelled)
+                           : session_.tune(trials, to, isCancelled);
+  };
   try {
-    typeOf(request_).build ? superviseTuning(request_, request, sink, isCancelled)
-                           : session_.tune(request, sink, isCancelled);
+    request.is_tour()
+        ? profiler::tourKernels(session_, {request.kernels().begin(), request.kernels().end()}, run, sink, isCancelled)
+        : run(request, sink);
   } catch (const std::runtime_error& error) {
     result.mutable_tuned()->set_remark(error.what());  // If the device itself has failed, the next step says so.
   }

@@ -36,6 +36,7 @@ int countOf(std::size_t bytes) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name.
 #define ISOBAR_MPI(name) const decltype(&MPI_##name) name = ISOBAR_FIND(library, MPI_##name)
 
 /// Open MPI's handles are the addresses of its variables. A call that fails ends the job, with MPI's own message.

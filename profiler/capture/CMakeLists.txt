@@ -15,6 +15,6 @@ target_include_directories(isobar_wire PUBLIC ${generated})
 target_link_libraries(isobar_wire PUBLIC protobuf::libprotobuf-lite)
 
 isobar_library(isobar_capture
-  SOURCES capture_file.cpp field_axes.cpp frame_codec.cpp
+  SOURCES capture_file.cpp field_axes.cpp frame_codec.cpp frame_packing.cpp
   PUBLIC isobar_core isobar_wire
   PRIVATE PkgConfig::zstd)

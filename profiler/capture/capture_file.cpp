@@ -16,6 +16,7 @@ using engine::InputError;
 
 CaptureEnd readRecords(std::ifstream& file, double fileBytes, const RecordVisitor& visit) {
   FrameDecoder decoder;
+  FramePacking packing;
   int count = 0;
   std::string chunk(1 << 20, '\0');
   while (file.read(chunk.data(), std::ssize(chunk)).gcount() > 0) {
@@ -26,6 +27,7 @@ CaptureEnd readRecords(std::ifstream& file, double fileBytes, const RecordVisito
         if (record.index().body_size() != count) throw InputError("is damaged: its index does not match its records");
         return CaptureEnd::Whole;
       }
+      if (record.has_packed_frame()) *record.mutable_frame() = packing.unpack(record.packed_frame());
       if (!visit(std::move(record), static_cast<double>(decoder.offset()) / fileBytes)) return CaptureEnd::Cancelled;
     }
   }
@@ -36,7 +38,8 @@ CaptureEnd readRecords(std::ifstream& file, double fileBytes, const RecordVisito
 
 }  // namespace
 
-CaptureWriter::CaptureWriter(const std::filesystem::path& path, engine::Overwrite overwrite) : file_(path, overwrite) {
+CaptureWriter::CaptureWriter(const std::filesystem::path& path, engine::Overwrite overwrite, Frames frames)
+    : frames_(frames), file_(path, overwrite) {
   append(streamHeader());
   index_.mutable_index();
 }
@@ -47,6 +50,19 @@ void CaptureWriter::append(std::string_view bytes) {
 }
 
 void CaptureWriter::write(const wire::Record& record) {
+  wire::Record packed;
+  if (frames_ == Frames::Packed && record.has_run()) {
+    run_ = record.run();
+    run_.set_is_rounded(true);
+    *packed.mutable_run() = run_;
+  } else if (frames_ == Frames::Packed && record.has_frame()
+             && run_.fields(record.frame().field()).shape() == wire::FieldInfo::SPHERE) {
+    *packed.mutable_packed_frame() = packing_.pack(record.frame());
+  }
+  put(packed.body_case() == wire::Record::BODY_NOT_SET ? record : packed);
+}
+
+void CaptureWriter::put(const wire::Record& record) {
   index_.mutable_index()->add_offset_delta(size_ - lastOffset_);
   lastOffset_ = size_;
   index_.mutable_index()->add_body(record.body_case());

@@ -7,14 +7,17 @@
 #include <functional>
 
 #include "engine/core/output_file.h"
-#include "profiler/capture/stream.pb.h"
+#include "profiler/capture/frame_packing.h"
 
 namespace isobar::profiler {
 
 class CaptureWriter {
  public:
+  /// Packed frames of the sphere take about a sixth of the room, and are rounded.
+  enum class Frames { Exact, Packed };
+
   /// Throws InputError when the file exists and may not be replaced, or cannot be created.
-  CaptureWriter(const std::filesystem::path& path, engine::Overwrite overwrite);
+  CaptureWriter(const std::filesystem::path& path, engine::Overwrite overwrite, Frames frames = Frames::Exact);
 
   void write(const wire::Record& record);
 
@@ -26,7 +29,11 @@ class CaptureWriter {
 
  private:
   void append(std::string_view bytes);
+  void put(const wire::Record& record);
 
+  Frames frames_;
+  wire::RunInfo run_;
+  FramePacking packing_;
   engine::OutputFile file_;
   wire::Record index_;
   std::uint64_t size_ = 0;

@@ -18,6 +18,8 @@ bool isClose(double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(a);
 
 std::string whyMeshesDiffer(const Recording& baseline, const Recording& run) {
   if (!baseline.mesh() || !run.mesh()) return "Only fields on the sphere are compared.";
+  if (baseline.run().is_rounded() || run.run().is_rounded())
+    return "The fields of a demo are rounded, so they are not compared.";
   const wire::Mesh& a = *baseline.mesh();
   const wire::Mesh& b = *run.mesh();
   if (a.cell_sides_size() != b.cell_sides_size())

@@ -104,10 +104,16 @@ std::vector<wire::Record> Session::opening() const {
   std::vector<wire::Record> records;
   *records.emplace_back().mutable_run() = info_;
   if (facts().mesh) *records.emplace_back().mutable_mesh() = describe(*facts().mesh);
-  for (const engine::Kernel& kernel : executor_->kernels()) {
-    if (kernel.spec.tunable) records.push_back(kernelRecord(kernel));
-  }
+  for (const wire::KernelInfo& kernel : kernels()) *records.emplace_back().mutable_kernel() = kernel;
   return records;
+}
+
+std::vector<wire::KernelInfo> Session::kernels() const {
+  std::vector<wire::KernelInfo> all;
+  for (const engine::Kernel& kernel : executor_->kernels()) {
+    if (kernel.spec.tunable) all.push_back(kernelRecord(kernel).kernel());
+  }
+  return all;
 }
 
 std::int64_t Session::stepsLasting(double seconds) const {
@@ -192,6 +198,11 @@ void Session::trialStep() {
     workload_->step(step_ + 1);
     tracer_->endStep();
   });
+}
+
+void Session::timeShapes() {
+  const std::int64_t startNs = engine::nowNs();
+  for (int trial = 0; trial < 3 && (trial == 0 || engine::secondsSince(startNs) < 0.01); ++trial) trialStep();
 }
 
 void Session::untraced(const std::string& why, const std::function<void()>& work) {

@@ -43,6 +43,8 @@ class Session {
   const wire::RunInfo& info() const { return info_; }
   /// The records that begin a recording: the run, its mesh and its kernels.
   std::vector<wire::Record> opening() const;
+  /// The tunable ones.
+  std::vector<wire::KernelInfo> kernels() const;
 
   /// Steps done.
   std::int64_t step() const { return step_; }
@@ -66,6 +68,8 @@ class Session {
   wire::Record setShape(const std::string& kernel, const engine::BlockShape& shape);
   /// Traces the next step and undoes it.
   void trialStep();
+  /// The first trial after a wait finds cold caches, so this runs a few where they are quick.
+  void timeShapes();
   /// Counters of one kernel, or of all for an empty name, from a step that is then undone. Where there are none,
   /// the record says why. `early` gets it as soon as it is known, before tracing has been restored.
   wire::Record measure(const std::string& kernel, bool inDetail = false, const RecordSink& early = {});

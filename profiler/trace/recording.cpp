@@ -56,6 +56,7 @@ void Recording::apply(wire::Record&& record) {
     addKernel(record.kernel());
   } else if (record.has_activity()) {
     addActivity(record.activity());
+    noteWork(record.activity());
   } else if (record.has_frame()) {
     addFrame(std::move(*record.mutable_frame()));
   } else if (record.has_readings()) {
@@ -82,7 +83,28 @@ void Recording::addKernel(const wire::KernelInfo& info) {
   require(hasLegibleKnobs(info.current().shape()) && hasLegibleKnobs(info.default_shape()),
           "has a shape that cannot be read");
   const auto known = std::ranges::find(kernels_, info.name(), &wire::KernelInfo::name);
-  (known == kernels_.end() ? kernels_.emplace_back() : *known) = info;
+  require(info.work_start_ns() > -kLargestNumber && info.work_start_ns() <= info.work_end_ns()
+              && info.work_end_ns() < kLargestNumber,
+          "has a step at an impossible time");
+  if (known == kernels_.end()) return kernels_.push_back(info);
+  earlierShapes_[launchText(known->name(), known->current().shape())] = *known;
+  *known = info;
+}
+
+bool Recording::canRecall(const std::string& name, const wire::Shape& shape) const {
+  const wire::KernelInfo* present = kernel(name);
+  return present
+         && (sameShape(present->current().shape(), shape)
+             || (earlierShapes_.contains(launchText(name, shape)) && launches(name, shape).count > 0));
+}
+
+bool Recording::recall(const std::string& name, const wire::Shape& shape) {
+  if (!canRecall(name, shape)) return false;
+  if (!sameShape(kernel(name)->current().shape(), shape))
+    addKernel(wire::KernelInfo(earlierShapes_[launchText(name, shape)]));
+  if (const wire::KernelInfo& info = *kernel(name); info.work_end_ns() > info.work_start_ns())
+    latestWork_ = {info.work_start_ns(), info.work_end_ns()};
+  return true;
 }
 
 void Recording::addActivity(const wire::Activity& activity) {
@@ -117,6 +139,15 @@ void Recording::addActivity(const wire::Activity& activity) {
   // The calls that launched it belong in the picture too, unless they were made long before.
   if (work->startNs - begun->startNs < work->endNs - work->startNs) work->startNs = begun->startNs;
   if (!latestWork_ || work->endNs >= latestWork_->endNs) latestWork_ = work;
+}
+
+/// A saved recording's events come after all its kernels and without totals, and say nothing of any one shape.
+void Recording::noteWork(const wire::Activity& activity) {
+  if (!latestWork_ || activity.totals().empty() || activity.events().track().empty()) return;
+  for (wire::KernelInfo& info : kernels_) {
+    info.set_work_start_ns(latestWork_->startNs);
+    info.set_work_end_ns(latestWork_->endNs);
+  }
 }
 
 void Recording::addFrame(wire::FieldFrame frame) {
@@ -166,7 +197,12 @@ void Recording::save(CaptureWriter& writer) const {
   };
   write(&wire::Record::mutable_run, run_);
   if (mesh_) write(&wire::Record::mutable_mesh, *mesh_);
-  for (const wire::KernelInfo& info : kernels_) write(&wire::Record::mutable_kernel, info);
+  for (const wire::KernelInfo& present : kernels_) {
+    for (const auto& [launch, info] : earlierShapes_) {
+      if (info.name() == present.name()) write(&wire::Record::mutable_kernel, info);
+    }
+    write(&wire::Record::mutable_kernel, present);
+  }
   saveActivity(writer);
   for (const auto& [slice, series] : frames_.slices()) {
     for (const auto& [step, frame] : series.byStep) write(&wire::Record::mutable_frame, *frame);

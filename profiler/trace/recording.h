@@ -41,6 +41,10 @@ class Recording {
   const std::vector<wire::KernelInfo>& kernels() const { return kernels_; }
   /// Null for an unknown name.
   const wire::KernelInfo* kernel(const std::string& name) const;
+  /// Whether a kernel has had a shape, and was timed with it.
+  bool canRecall(const std::string& kernel, const wire::Shape& shape) const;
+  /// Makes that its shape again, and its step the latest work. Returns false if it cannot.
+  bool recall(const std::string& kernel, const wire::Shape& shape);
   /// Every launch of a kernel with one shape.
   Tally launches(const std::string& kernel, const wire::Shape& shape) const;
 
@@ -54,6 +58,7 @@ class Recording {
   void addFrame(wire::FieldFrame frame);
   void addReadings(wire::Readings readings);
   void addKernel(const wire::KernelInfo& info);
+  void noteWork(const wire::Activity& activity);
   void reach(std::int64_t step);
   void saveActivity(CaptureWriter& writer) const;
 
@@ -62,6 +67,7 @@ class Recording {
   wire::RunInfo run_;
   std::shared_ptr<const wire::Mesh> mesh_;
   std::vector<wire::KernelInfo> kernels_;
+  std::map<std::string, wire::KernelInfo> earlierShapes_;  // By `launchText`.
   Findings findings_;
   wire::Status status_;
   wire::Status ownStatus_;  // The last whose metrics were those of its own step.
