@@ -27,6 +27,8 @@ isobar_library(isobar_views
           field/wave_filter.cpp
           field/render/renderer.cpp field/export/map_exports.cpp field/export/picture.cpp field/export/video.cpp
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
+          lesson/catalogue.cpp lesson/cue_reader.cpp lesson/figures.cpp lesson/lesson.cpp lesson/narration.cpp
+          lesson/pointer.cpp lesson/prose.cpp lesson/replay.cpp lesson/stage.cpp
           model/labels.cpp model/run_model.cpp model/stored_answers.cpp
           parallel/link_page.cpp parallel/ranks_page.cpp parallel/scaling_page.cpp parallel/study_plot.cpp
           plots/curve_plots.cpp plots/image_plot.cpp plots/measuring_page.cpp plots/shape_plot.cpp plots/themed_plot.cpp
@@ -45,11 +47,17 @@ isobar_library(isobar_views
           transform/transform_panel.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
   PUBLIC isobar_compare isobar_map_geometry isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
-  PRIVATE isobar_advice isobar_results ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
+  PRIVATE isobar_advice isobar_results isobar_toml ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
 set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
 foreach(shader colours.frag contours.frag isosurface.frag isosurface.vert lines.frag lines.geom lines.vert
                projection.glsl relief.frag surface.vert)
   isobar_embed(isobar_views ${shader} ${CMAKE_CURRENT_SOURCE_DIR}/field/render/${shader})
+endforeach()
+
+foreach(kind lessons/*.md demos/*.isobar)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/${kind})
+  cmake_path(GET kind PARENT_PATH folder)
+  isobar_share(${folder} ${files})
 endforeach()
 
 # The Source tab shows the built-in kernels' own code.

@@ -2,8 +2,6 @@
 
 #include <QFileInfo>
 
-#include "profiler/capture/capture_file.h"
-
 namespace isobar::app {
 
 void CaptureFiles::open(const QString& path) {
@@ -33,10 +31,10 @@ void CaptureFiles::open(const QString& path) {
   });
 }
 
-void CaptureFiles::save(const QString& path) {
-  saving_.emplace_back([this, path, recording = model_.recording()] {
+void CaptureFiles::save(const QString& path, profiler::CaptureWriter::Frames frames) {
+  saving_.emplace_back([this, path, frames, recording = model_.recording()] {
     try {
-      profiler::CaptureWriter writer(path.toStdString(), engine::Overwrite::Allow);
+      profiler::CaptureWriter writer(path.toStdString(), engine::Overwrite::Allow, frames);
       recording.save(writer);
       writer.finish();
       emit saved(path);

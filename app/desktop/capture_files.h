@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "app/desktop/banner.h"
+#include "profiler/capture/capture_file.h"
 #include "views/model/run_model.h"
 
 namespace isobar::app {
@@ -19,7 +20,7 @@ class CaptureFiles : public QObject {
   void open(const QString& path);
   /// Saves the recording as it is now, while the run goes on. An existing file is replaced only once the new one is
   /// whole.
-  void save(const QString& path);
+  void save(const QString& path, profiler::CaptureWriter::Frames frames = profiler::CaptureWriter::Frames::Exact);
 
  signals:
   /// The receiver may move from the recording.

@@ -4,6 +4,9 @@
 #include <QMenu>
 #include <QStatusBar>
 
+#include "app/desktop/application.h"
+#include "app/desktop/lesson_window.h"
+#include "app/desktop/library.h"
 #include "app/desktop/main_window.h"
 #include "app/desktop/settings_bar.h"
 #include "engine/core/kernel_block.h"
@@ -52,6 +55,7 @@ Documents::Documents(MainWindow& window, views::RunModel& model, SettingsBar& se
   connect(&captures_, &CaptureFiles::failed, this, &Documents::noteFailure);
   connect(&model, &views::RunModel::changed, this, [this](int changes) {
     if (changes & views::RunModel::Run) showRun();
+    if (!demoPath_.isEmpty()) finishDemo(changes);
   });
   connect(&window.controller(), &RunController::gridWanted, this, [this](const wire::Start& request) {
     if (folderOf(request).startsWith(kOnHost))
@@ -88,11 +92,68 @@ void Documents::fillMenu(QMenu& menu, const QList<QAction*>& exports) {
   });
   for (QAction* save : {saveCapture, saveSetUp}) save->setEnabled(false);
   menu.addSeparator();
+  addLessonActions(menu);
+  menu.addSeparator();
   addFieldActions(menu);
   menu.addSeparator();
   menu.addActions(exports);
   menu.addSeparator();
   addKernelActions(menu);
+}
+
+void Documents::addLessonActions(QMenu& menu) {
+  menu.addAction(tr("Open &lesson…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, this, [this] {
+    views::askToOpen(&window_, tr("Open lesson"), tr("Lessons (*.md)"), {},
+                     [this](const QString& path) { attempt([&] { open({path}); }); });
+  });
+  QAction* record = menu.addAction(tr("&Record a demo…"), Qt::CTRL | Qt::Key_D, this, [this] {
+    views::askToSave(&window_, tr("Record a demo"), tr("Isobar captures (*.isobar)"),
+                     [this](const QString& path) { attempt([&] { recordDemo(path); }); });
+  });
+  record->setObjectName("recordDemo");
+  record->setEnabled(false);
+  connect(&model_, &views::RunModel::changed, this,
+          [=, this] { record->setEnabled(model_.recording().hasRun() && !model_.isTuning()); });
+}
+
+LessonWindow& Documents::openLesson(const QString& path) {
+  auto* lesson =
+      new LessonWindow(views::readLesson(path.toStdString()), workerProgram(), window_.controller().placement());
+  lesson->setAttribute(Qt::WA_DeleteOnClose);
+  connect(this, &QObject::destroyed, lesson, [lesson] { delete lesson; });
+  connect(lesson, &LessonWindow::workbenchWanted, this, [this](const QString& capture) {
+    captures_.open(capture);
+    window_.show();
+    window_.raise();
+    window_.activateWindow();
+  });
+  if (window_.controller().isPlaying())
+    window_.controller().setPlaying(false);  // It would disturb a live step's times.
+  lesson->show();
+  return *lesson;
+}
+
+void Documents::recordDemo(const QString& path) {
+  engine::requireWritable(path.toStdString(), engine::Overwrite::Allow);
+  if (!model_.isLive() || !model_.selectedKernel())
+    return captures_.save(path, profiler::CaptureWriter::Frames::Packed);
+  window_.controller().setPlaying(false);
+  wire::Tune tour;
+  tour.set_is_tour(true);
+  model_.requestTuning(tour);
+  demoPath_ = path;
+  window_.banner().announce({tr("Measuring every size of every kernel, for the demo…"), tr("Cancel"),
+                             [this] { model_.cancelTuning(); }, false, true});
+}
+
+void Documents::finishDemo(int changes) {
+  if (model_.isTuning()) return;
+  const QString path = std::exchange(demoPath_, {});
+  const std::optional<wire::Tuned>& end = model_.recording().findings().tuned();
+  if (!model_.isLive() || (changes & views::RunModel::Run) || !end) return;
+  if (!end->remark().empty()) return noteFailure(tr("The demo was not saved. %1").arg(text(end->remark())));
+  window_.banner().announce({});
+  if (!end->was_cancelled()) captures_.save(path, profiler::CaptureWriter::Frames::Packed);
 }
 
 void Documents::addFieldActions(QMenu& menu) {
@@ -158,7 +219,10 @@ void Documents::attempt(const std::function<void()>& work) {
   }
 }
 
-void Documents::noteSaved(const QString& path) { window_.statusBar()->showMessage(tr("Saved %1").arg(path), 4000); }
+void Documents::noteSaved(const QString& path) {
+  if (isCapture(path) || isToml(path)) noteRecent(path);
+  window_.statusBar()->showMessage(tr("Saved %1").arg(path), 4000);
+}
 
 void Documents::noteFailure(const QString& sentence) {
   window_.banner().announce({.text = sentence, .isProblem = true});
@@ -166,6 +230,12 @@ void Documents::noteFailure(const QString& sentence) {
 }
 
 void Documents::open(const QStringList& paths, Opening opening) {
+  const bool isOneHere = paths.size() == 1 && !paths.front().startsWith(kOnHost);
+  if (isOneHere && QFileInfo::exists(paths.front())) noteRecent(paths.front());
+  if (isOneHere && paths.front().endsWith(".md", Qt::CaseInsensitive)) {
+    window_.controller().keepWorker();
+    return void(openLesson(paths.front()));
+  }
   if (paths.size() == 1 && engine::namesNpy(paths.front().toStdString())) {
     opening.request.set_workload("fft");
     (*opening.request.mutable_settings())["input"] = pathsSetting(paths);

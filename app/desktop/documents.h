@@ -7,6 +7,7 @@
 
 namespace isobar::app {
 
+class LessonWindow;
 class MainWindow;
 class SettingsBar;
 
@@ -35,12 +36,17 @@ class Documents final : public QObject {
   void attempt(const std::function<void()>& work);
   void noteSaved(const QString& path);
   void noteFailure(const QString& sentence);
+  /// In a window of its own. Throws InputError.
+  LessonWindow& openLesson(const QString& path);
 
  private:
   void addFieldActions(QMenu& menu);
   void addKernelActions(QMenu& menu);
   void showCapture(const QString& path, profiler::Recording& recording, bool isCutOff);
   void showRun();
+  void addLessonActions(QMenu& menu);
+  void recordDemo(const QString& path);
+  void finishDemo(int changes);
   void openFromHost(const QString& path, const Opening& opening);
   void openToml(const QString& path, Opening opening);
   void openExperiment(const QString& path, const Opening& opening);
@@ -56,6 +62,7 @@ class Documents final : public QObject {
   CaptureFiles captures_;
   HostBrowser host_;
   QString captureName_;
+  QString demoPath_;                                // While its kernels are being measured.
   std::optional<QMap<QString, QString>> nextView_;  // For the run that has just begun, once the views know of it.
 };
 

@@ -6,6 +6,7 @@
 #include <QJsonDocument>
 
 #include "app/desktop/application.h"
+#include "app/desktop/lesson_command.h"
 #include "app/desktop/main_window.h"
 #include "app/desktop/prompter.h"
 #include "app/desktop/window_bench.h"
@@ -45,10 +46,15 @@ void describeOptions(QCommandLineParser& parser) {
       {"days", "Run flat out to this day and pause there, or show this day of a file.", "DAYS"},
       {"steps", "The same for a step, counted from 0.", "N"},
       {"view", "What the map and the plots show, such as variable=vorticity or plot=zonal-mean.", "KEY=VALUE"},
+      {"lesson", "Play a lesson: a Markdown file, or one that comes with Isobar, such as storm.", "NAME"},
+      {"page", "Begin the lesson so many clicks in, counted from 1.", "N"},
+      {"present", "Play the lesson with large type, on the whole screen unless --size is given."},
+      {"live", "Run the lesson's steps here, in place of their recordings."},
+      {"export", "Save the lesson as a web page, and exit.", "OUT.html"},
       {"size", "The size of the window.", "WIDTHxHEIGHT"},
       {"theme", "dark or light.", "NAME"},
       {"screenshot", "Save a picture of the window once the views hold data, and exit.", "OUT.png"},
-      {"force", "Replace the picture if it exists."},
+      {"force", "Replace the picture or the page if it exists."},
       {"bench", "Time the window through one run, print the figures as JSON, and exit."},
   });
 }
@@ -111,12 +117,24 @@ void chooseTheme(const QCommandLineParser& parser) {
   views::applyTheme(parser.value("theme") == "dark");
 }
 
+/// Empty if none is given.
+QSize sizeFrom(const QCommandLineParser& parser) {
+  const QSize size(parser.value("size").section('x', 0, 0).toInt(), parser.value("size").section('x', 1).toInt());
+  if (parser.isSet("size") && (size.isEmpty() || size.width() > 8192 || size.height() > 8192))
+    throw InputError("--size takes WIDTHxHEIGHT, up to 8192 each.");
+  return size;
+}
+
+void savePicture(QWidget& window, engine::OutputFile& picture) {
+  QBuffer png;
+  window.grab().save(&png, "PNG");
+  picture.write(png.data().toStdString());
+  picture.publish();
+}
+
 void begin(MainWindow& window, const QCommandLineParser& parser, const Opening& opening) {
   if (parser.isSet("size")) {
-    const QSize size(parser.value("size").section('x', 0, 0).toInt(), parser.value("size").section('x', 1).toInt());
-    if (size.isEmpty() || size.width() > 8192 || size.height() > 8192)
-      throw InputError("--size takes WIDTHxHEIGHT, up to 8192 each.");
-    window.resize(size);
+    window.resize(sizeFrom(parser));
     window.findChild<QAction*>("defaultLayout")->trigger();
   }
   if (parser.isSet("view")) {
@@ -194,10 +212,7 @@ void takePicture(MainWindow& window, bool isReached, engine::OutputFile& picture
   }
   const QStringList unmet = window.findChild<views::FieldPanel*>()->unmetRequests();
   if (!unmet.isEmpty()) throw InputError(unmet.front().toStdString());
-  QBuffer png;
-  window.grab().save(&png, "PNG");
-  picture.write(png.data().toStdString());
-  picture.publish();
+  savePicture(window, picture);
 }
 
 int run(int argc, char** argv) {
@@ -230,6 +245,14 @@ int run(int argc, char** argv) {
   chooseTheme(parser);
   MainWindow window(workerProgram());
   window.controller().place(place);
+  if (parser.isSet("lesson")) {
+    const auto photograph = [&](QWidget& lesson) { savePicture(lesson, picture.value()); };
+    return playLesson(parser, window, sizeFrom(parser), picture ? photograph : std::function<void(QWidget&)>());
+  }
+  for (const std::string option : {"page", "present", "live", "export"}) {
+    if (parser.isSet(option.c_str())) throw InputError("--" + option + " goes with --lesson.");
+  }
+  if (argc == 1) window.offerRecordedGpu();
   begin(window, parser, opening);
   window.show();
   if (parser.isSet("bench")) {

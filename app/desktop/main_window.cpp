@@ -12,9 +12,13 @@
 
 #include "app/desktop/docks.h"
 #include "app/desktop/host_menu.h"
+#include "app/desktop/library.h"
 #include "app/desktop/run_status.h"
 #include "app/desktop/settings_bar.h"
+#include "app/desktop/settings_history.h"
+#include "app/desktop/shortcuts.h"
 #include "app/desktop/side_worker.h"
+#include "app/desktop/start_page.h"
 #include "app/desktop/transport_bar.h"
 #include "profiler/capture/field_axes.h"
 #include "views/compare/compare_panel.h"
@@ -47,8 +51,13 @@ MainWindow::MainWindow(const QString& workerProgram)
       maps_(new QStackedWidget),
       baselines_(model_, *banner_),
       docks_(std::make_unique<Docks>(*this, model_, controller_.worker())),
-      documents_(std::make_unique<Documents>(*this, model_, *settings_)) {
-  auto* transport = new TransportBar(model_, controller_, docks_->fieldsOnly());
+      documents_(std::make_unique<Documents>(*this, model_, *settings_)),
+      history_(std::make_unique<SettingsHistory>(model_, controller_)),
+      start_(new StartPage(this)),
+      showStart_(new QAction(views::themedIcon("home"), tr("Start pa&ge"), this)) {
+  history_->setParent(this);
+  addStartPage();
+  auto* transport = new TransportBar(model_, controller_, {docks_->fieldsOnly(), showStart_});
   messages_->setObjectName("messageBar");
   messages_->addWidget(banner_);
   for (QToolBar* bar : std::initializer_list<QToolBar*>{settings_, transport, messages_}) {
@@ -88,6 +97,43 @@ MainWindow::~MainWindow() {
   parts.removeIf([](const QWidget* part) { return part->inherits("QTabBar"); });  // The layout owns the docks' tabs.
   delete difference_;                                                             // Its model is the Compare tab's.
   qDeleteAll(parts);
+}
+
+void MainWindow::addStartPage() {
+  showStart_->setObjectName("start");
+  showStart_->setShortcut(Qt::CTRL | Qt::Key_G);
+  showStart_->setToolTip(tr("Lessons, cases and recent files (Ctrl+G)"));
+  connect(showStart_, &QAction::triggered, this, [this] {
+    start_->setGeometry(rect().adjusted(0, menuBar()->height(), 0, 0));
+    start_->raise();
+    start_->setVisible(start_->isHidden());
+  });
+  connect(&controller_, &RunController::starting, start_, &QWidget::hide);
+  connect(banner_, &Banner::shownChanged, start_, [this] {
+    if (banner_->showsProblem()) start_->hide();
+  });
+  connect(start_, &StartPage::fileChosen, this,
+          [this](const QString& path) { documents_->attempt([&] { documents_->open({path}); }); });
+  connect(start_, &StartPage::caseChosen, this, [this](const QString& name) {
+    wire::Start request;
+    (*request.mutable_settings())["case"] = name.toStdString();
+    settings_->chooseDevice(request);
+    controller_.start(request);
+  });
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event) {
+  QMainWindow::resizeEvent(event);
+  start_->setGeometry(rect().adjusted(0, menuBar()->height(), 0, 0));
+}
+
+void MainWindow::offerRecordedGpu() {
+  const auto offer = [this] {
+    if (!model_.isLive() || controller_.hello().why_no_gpu().empty() || !banner_->text().isEmpty()) return;
+    banner_->announce({tr("There is no GPU here, so the model runs on the CPU."), tr("Show a run recorded on a GPU"),
+                       [this] { documents_->open({recordedStorm()}); }});
+  };
+  connect(&model_, &views::RunModel::changed, this, offer, Qt::SingleShotConnection);
 }
 
 void MainWindow::connectComparing(const QString& workerProgram) {
@@ -185,9 +231,12 @@ bool MainWindow::isSettled() const {
 
 void MainWindow::addMenus(const QList<QAction*>& runCommands) {
   QMenu* file = menuBar()->addMenu(tr("&File"));
+  file->addAction(showStart_);
   documents_->fillMenu(*file, field_->exportActions() << docks_->plots().exportAction());
   file->addSeparator();
   file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+  menuBar()->addMenu(tr("&Edit"))->addActions(history_->actions());
 
   QMenu* run = menuBar()->addMenu(tr("&Run"));
   run->addActions(runCommands);
@@ -215,7 +264,9 @@ void MainWindow::addMenus(const QList<QAction*>& runCommands) {
   dark->setCheckable(true);
   dark->setChecked(palette().color(QPalette::Base).lightness() < 128);
 
-  menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Isobar"), this, &MainWindow::showAbout);
+  QMenu* help = menuBar()->addMenu(tr("&Help"));
+  help->addAction(tr("&Keys"), Qt::Key_F1, this, [this] { showShortcuts(*this); })->setObjectName("keys");
+  help->addAction(tr("&About Isobar"), this, &MainWindow::showAbout);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

@@ -13,6 +13,8 @@ class FieldPanel;
 namespace isobar::app {
 
 class Docks;
+class SettingsHistory;
+class StartPage;
 
 class MainWindow final : public QMainWindow {
   Q_OBJECT
@@ -34,6 +36,8 @@ class MainWindow final : public QMainWindow {
   QMap<QString, QString> viewState() const;
   /// Keys that are left out take their defaults. Throws InputError for an unknown key or a malformed value.
   void restoreViewState(QMap<QString, QString> state);
+  /// With no GPU, the banner says so once the run has begun, and offers a recorded one.
+  void offerRecordedGpu();
   /// True once the map and the plot on show hold what was asked for.
   bool isSettled() const;
 
@@ -45,6 +49,8 @@ class MainWindow final : public QMainWindow {
   void suitSubject();
   void showBars();
   void showAbout();
+  void addStartPage();
+  void resizeEvent(QResizeEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;
   void dropEvent(QDropEvent* event) override;
@@ -60,6 +66,9 @@ class MainWindow final : public QMainWindow {
   CaptureFiles baselines_;
   std::unique_ptr<Docks> docks_;
   std::unique_ptr<Documents> documents_;
+  std::unique_ptr<SettingsHistory> history_;
+  StartPage* start_;
+  QAction* showStart_;
   bool showsFiles_ = false;
 };
 

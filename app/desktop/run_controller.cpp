@@ -180,11 +180,7 @@ void RunController::begin() {
   banner_.announce({std::exchange(remark_, {})});
   firstCounters_.start();
   showPlaying(false);
-  for (const wire::SetShape& shape : plan.shapes) {
-    wire::Command command;
-    *command.mutable_set_shape() = shape;
-    worker_.send(command);
-  }
+  sendShapes(plan.shapes);
   if (showsFiles() && plan.steps) model_.pickStep(*plan.steps);
   if (plan.onBegin) plan.onBegin();
   // The user's kernel is launched once rather than over and over, so that it can be read and tuned in peace.
@@ -273,6 +269,20 @@ void RunController::setPlaying(bool playing) {
   }
   showPlaying(playing && !(model_.isLive() && recording.status().state() == wire::Status::FAILED));
   if (playing && model_.isLive()) sendPlayback();
+}
+
+void RunController::sendShapes(const std::vector<wire::SetShape>& shapes) {
+  for (const wire::SetShape& shape : shapes) {
+    wire::Command command;
+    *command.mutable_set_shape() = shape;
+    worker_.send(command);
+  }
+}
+
+void RunController::playTo(std::int64_t step) {
+  untilStep_ = step;
+  playback_.untilDay = profiler::secondsAt(model_.recording().run(), step) / kDay;
+  setPlaying(true);
 }
 
 void RunController::setPlayback(const Playback& playback) {

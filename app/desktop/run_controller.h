@@ -63,6 +63,9 @@ class RunController : public QObject {
 
   bool isPlaying() const { return isPlaying_; }
   void setPlaying(bool playing);
+  /// Plays on to a later step, and pauses there.
+  void playTo(std::int64_t step);
+  void sendShapes(const std::vector<wire::SetShape>& shapes);
   void step();
   void reset();
   const Playback& playback() const { return playback_; }

@@ -1,8 +1,6 @@
 #include "app/desktop/settings_bar.h"
 
 #include <QComboBox>
-#include <QCoreApplication>
-#include <QDir>
 #include <QLabel>
 #include <QLayout>
 #include <QLineEdit>
@@ -14,10 +12,12 @@
 #include "app/desktop/regions_dialog.h"
 #include "views/model/labels.h"
 #include "views/style/file_dialogs.h"
+#include "views/style/shared_files.h"
 #include "views/style/theme.h"
 
 namespace isobar::app {
 
+using views::sharedFolder;
 using views::text;
 
 namespace {
@@ -26,10 +26,6 @@ constexpr const char* kRefine = "refine";
 constexpr const char* kTransform = "transform";
 constexpr const char* kVariant = "variant";
 constexpr const char* kPrecision = "precision";
-
-QString sharedFolder(const char* name) {
-  return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/isobar/" + name);
-}
 
 QString valueIn(const google::protobuf::Map<std::string, std::string>& settings, const std::string& name) {
   return settings.contains(name) ? text(settings.at(name)) : QString();

@@ -12,7 +12,7 @@
 
 namespace isobar::app {
 
-TransportBar::TransportBar(const views::RunModel& model, RunController& controller, QAction* layoutSwitch)
+TransportBar::TransportBar(const views::RunModel& model, RunController& controller, const QList<QAction*>& switches)
     : QToolBar(tr("Run")),
       model_(model),
       controller_(controller),
@@ -48,7 +48,7 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
   loop_ = addCommand("loop", tr("Loop"), Qt::CTRL | Qt::Key_L);
   loop_->setCheckable(true);
   addSeparator();
-  addAction(layoutSwitch);
+  addActions(switches);
 
   provenance_->setObjectName("provenance");
   provenance_->setMinimumWidth(1);

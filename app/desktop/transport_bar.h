@@ -16,7 +16,7 @@ class TransportBar final : public QToolBar {
 
  public:
   /// `layoutSwitch` gets a button.
-  TransportBar(const views::RunModel& model, RunController& controller, QAction* layoutSwitch);
+  TransportBar(const views::RunModel& model, RunController& controller, const QList<QAction*>& switches);
 
   /// For the Run menu.
   QList<QAction*> commands() const { return {play_, step_, reset_, loop_}; }

@@ -9,6 +9,7 @@
 #include <QMouseEvent>
 #include <QSpinBox>
 
+#include "app/desktop/lesson_window.h"
 #include "app/desktop/main_window.h"
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
@@ -185,5 +186,19 @@ bool runUntil(const std::function<bool()>& isDone, double seconds) {
 }
 
 QJsonObject benchWindow(MainWindow& window) { return WindowBench(window).run(); }
+
+QJsonObject benchLesson(LessonWindow& window) {
+  QJsonArray results;
+  for (int position = 0; position < std::ssize(window.player().lesson().beats); ++position) {
+    runUntil([] { return false; }, 0.2);
+    const std::int64_t startNs = engine::nowNs();
+    window.player().go(position, LessonPlayer::Motion::Still);
+    runUntil([&] { return window.player().isSettled(); }, 1800);
+    window.repaint();
+    const double milliseconds = 1e3 * engine::secondsSince(startNs);
+    results.append(QJsonObject{{"name", window.player().beat().title}, {"unit", "ms"}, {"ours", milliseconds}});
+  }
+  return {{"results", results}};
+}
 
 }  // namespace isobar::app

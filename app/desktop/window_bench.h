@@ -5,6 +5,7 @@
 
 namespace isobar::app {
 
+class LessonWindow;
 class MainWindow;
 
 /// Runs the event loop until `isDone`, which is asked after every pass. Returns false after `seconds`.
@@ -14,5 +15,8 @@ bool runUntil(const std::function<bool()>& isDone, double seconds);
 /// time to the run's end, the drawing of a new frame, and then each answer to a move of the block slider. Times end
 /// when the picture is on screen. Throws RunError if the window does not answer.
 QJsonObject benchWindow(MainWindow& window);
+
+/// Times each click of a lesson, until its views are drawn.
+QJsonObject benchLesson(LessonWindow& window);
 
 }  // namespace isobar::app

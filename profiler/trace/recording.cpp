@@ -122,7 +122,7 @@ void Recording::addActivity(const wire::Activity& activity) {
   const std::vector<Event> events = unpackEvents(activity.events());
   for (const Event& event : events) events_.add(event);
 
-  // The latest work is the last step or trial that the host began, from its first kernel to its last.
+  // The latest work is the last step or trial that the host began, from its first kernel or copy to its last.
   const auto kindOf = [this](const Event& event) { return totals_.types()[event.type].kind(); };
   const auto isRange = [&](const Event& event) { return kindOf(event) == wire::EventType::RANGE; };
   const auto last = std::find_if(events.rbegin(), events.rend(), isRange);
@@ -132,8 +132,11 @@ void Recording::addActivity(const wire::Activity& activity) {
   });
   std::optional<TimeSpan> work;
   for (auto event = begun; event != events.end(); ++event) {
-    if (kindOf(*event) != wire::EventType::KERNEL || event->step != last->step) continue;
-    work = {work ? work->startNs : event->startNs, event->endNs};
+    // The copies around a trial only save and restore the state.
+    const bool isWork =
+        kindOf(*event) == wire::EventType::KERNEL || (kindOf(*event) == wire::EventType::COPY && event->step > 0);
+    if (!isWork || event->step != last->step) continue;
+    work = {work ? work->startNs : event->startNs, std::max(event->endNs, work ? work->endNs : 0)};
   }
   if (!work) return;
   // The calls that launched it belong in the picture too, unless they were made long before.
@@ -187,6 +190,18 @@ Tally Recording::launches(const std::string& kernel, const wire::Shape& shape) c
       sum.add(totals_.ofType(id));
   }
   return sum;
+}
+
+std::vector<Event> Recording::eventsWithin(TimeSpan span, wire::EventType::Kind kind) const {
+  std::vector<Event> found;
+  for (std::size_t track = 0; track < totals_.tracks().size(); ++track) {
+    for (const Lane& lane : events_.lanes(track)) {
+      for (auto [index, end] = lane.touching(span.startNs + 1, span.endNs - 1); index < end; ++index) {
+        if (totals_.types()[lane[index].type].kind() == kind) found.push_back(lane[index]);
+      }
+    }
+  }
+  return found;
 }
 
 void Recording::save(CaptureWriter& writer) const {

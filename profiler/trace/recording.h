@@ -52,6 +52,7 @@ class Recording {
   std::int64_t furthestStep() const { return furthestStep_; }
   /// When the device did its latest step, real or trial.
   std::optional<TimeSpan> latestWork() const { return latestWork_; }
+  std::vector<Event> eventsWithin(TimeSpan span, wire::EventType::Kind kind) const;
 
  private:
   void addActivity(const wire::Activity& activity);

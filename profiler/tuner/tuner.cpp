@@ -188,6 +188,8 @@ class Tuner {
         const auto last = first + std::min<std::ptrdiff_t>(kCountedTogether, shapes.end() - first);
         wire::Record message;
         *message.mutable_counters() = bench_.count(kernel, {std::exchange(first, last), last});
+        // Launches back to back find their data in L2, so their traffic is not that of a step.
+        for (wire::KernelCounters& warm : *message.mutable_counters()->mutable_kernels()) warm.clear_dram_bytes();
         job_.sink(message);
         for (const wire::KernelCounters& measured : message.counters().kernels()) {
           wire::Trial& trial = *find(kernel, fromWire(measured.shape()));

@@ -190,5 +190,30 @@ TEST(Activity, InconsistentColumnsAreRefused) {
   EXPECT_THAT([&] { unpackEvents(bad.events()); }, throwsSaying<InputError>("impossible time"));
 }
 
+TEST(FramePacking, KeepsEveryValueWithinItsShareOfTheRange) {
+  std::mt19937 random(5);
+  std::normal_distribution<float> normal;
+  FramePacking packer;
+  FramePacking unpacker;
+  for (int trial = 0; trial < 300; ++trial) {
+    const float middle = std::ldexp(normal(random), static_cast<int>(random() % 240) - 120);
+    const float spread = std::ldexp(middle, 2 - static_cast<int>(random() % 30));
+    wire::FieldFrame frame;
+    frame.set_level(trial % 3);
+    for (int cell = 0; cell < 50; ++cell)
+      frame.add_values(cell > 1 && random() % 9 == 0 ? NAN : middle + spread * normal(random));
+    const wire::FieldFrame back = unpacker.unpack(packer.pack(frame));
+    double least = INFINITY;
+    double most = -INFINITY;
+    for (const float value : frame.values())
+      std::tie(least, most) = std::pair(std::fmin(least, value), std::fmax(most, value));
+    const auto allowed = static_cast<float>(std::max((most - least) / 2048, 0x1p-24 * std::max(most, -least)));
+    ASSERT_THAT(back.values(), testing::Pointwise(testing::NanSensitiveFloatNear(allowed), frame.values())) << trial;
+  }
+  wire::PackedFrame damaged;
+  damaged.add_missing_delta(0);
+  EXPECT_THROW(unpacker.unpack(damaged), engine::InputError);
+}
+
 }  // namespace
 }  // namespace isobar::profiler

@@ -79,7 +79,7 @@ void paintColourBar(QPainter& painter, QRectF area, const ColourKey& key, const 
 
 ColourBar::ColourBar() {
   setObjectName("colourBar");
-  setFixedHeight(colourBarHeight(fontMetrics()));
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
 
 void ColourBar::setKey(const std::optional<ColourKey>& key) {

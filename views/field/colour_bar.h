@@ -17,6 +17,8 @@ class ColourBar final : public QWidget {
   /// With no key it is blank.
   void setKey(const std::optional<ColourKey>& key);
 
+  QSize sizeHint() const override { return {1, colourBarHeight(fontMetrics())}; }
+
  private:
   void paintEvent(QPaintEvent* event) override;
 

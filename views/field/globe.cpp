@@ -9,6 +9,7 @@
 
 #include "views/field/annotations.h"
 #include "views/field/render/renderer.h"
+#include "views/style/theme.h"
 
 namespace isobar::views {
 namespace {
@@ -81,8 +82,10 @@ Projection Globe::projection() const {
 
 const Sheet& Globe::sheet() {
   const QColor background = palette().color(QPalette::Base);
-  if (!sheet_ || sheet_->projection != projection() || sheet_->background != background)
+  if (!sheet_ || sheet_->projection != projection() || sheet_->background != background) {
     sheet_ = maker_.layOut(scene_, projection(), devicePixelRatioF(), background);
+    for (Stroke& stroke : sheet_->strokes) stroke.width *= lineWeight(*this);
+  }
   sheet_->scene.places = marking_.size() == 2 ? marking_ : scene_.places;
   return *sheet_;
 }

@@ -63,6 +63,7 @@ class InspectPlot::Heading final : public QCPLayoutElement {
 
 InspectPlot::InspectPlot(RunModel& model, const char* name) : model_(model) {
   setObjectName(name);
+  setAccessibleName(tr("Plot"));
   setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
   setAutoAddPlottableToLegend(false);
   plotLayout()->setLayer("background");  // The heading is hidden with its parent, and must outlast "main".

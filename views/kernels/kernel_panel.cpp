@@ -65,6 +65,7 @@ KernelPanel::KernelPanel(RunModel& model)
 
 QLayout* KernelPanel::makeSliders() {
   auto* grid = new QGridLayout;
+  grid->setHorizontalSpacing(10);
   for (int row = 0; row < 2; ++row) {
     const Axis axis = axes_[row] = {plainLabel(), new ShapeSlider, new QSpinBox};
     axis.slider->setObjectName(row == 0 ? "sliderX" : "sliderY");
@@ -96,7 +97,8 @@ QLayout* KernelPanel::makeSliders() {
 
 QLayout* KernelPanel::makeFigures() {
   figures_ = new QFormLayout;
-  figures_->setVerticalSpacing(4);
+  figures_->setVerticalSpacing(6);
+  figures_->setHorizontalSpacing(12);
   const auto addRow = [this](const QString& label, const char* name, const QString& meaning) {
     QLabel* value = plainLabel();
     value->setObjectName(name);
@@ -120,7 +122,7 @@ QLayout* KernelPanel::makeFigures() {
 }
 
 void KernelPanel::tryShape(const wire::Shape& shape) {
-  showNote({});
+  showNote(model_.canTake(shape) ? "" : tr("This recording has no time for %1.").arg(shapeLabel(shape)));
   model_.requestShape(shape);
   model_.requestMissingCounters();
 }
@@ -135,21 +137,26 @@ void KernelPanel::showShape() {
   const wire::KernelInfo* selected = model_.selectedKernel();
   const wire::KernelInfo& kernel = selected ? *selected : wire::KernelInfo::default_instance();
   const wire::Shape& shape = kernel.current().shape();
-  const bool isTunable = selected && model_.isLive() && !model_.isTuning();
+  const bool isTunable = selected && !model_.isTuning();
   const bool isTuned = kernel.has_tuned_shape() && profiler::sameShape(shape, kernel.tuned_shape());
   name_->setText(!selected ? tr("No kernel yet")
                  : isTuned ? tr("%1 (tuned)").arg(text(kernel.name()))
                            : text(kernel.name()));
   tuned_->setVisible(kernel.has_tuned_shape() && !isTuned);
-  tuned_->setEnabled(isTunable);
+  tuned_->setEnabled(isTunable && model_.canTake(kernel.tuned_shape()));
   showKnobs(kernel, isTunable);
   if (note_->foregroundRole() == QPalette::PlaceholderText) showNote({});
-  restore_->setEnabled(isTunable && !profiler::sameShape(shape, kernel.default_shape()));
-  measureAll_->setVisible(model_.isGpu());
+  restore_->setEnabled(isTunable && model_.canTake(kernel.default_shape())
+                       && !profiler::sameShape(shape, kernel.default_shape()));
+  measureAll_->setVisible(model_.isGpu() && model_.isLive());
   measureAll_->setEnabled(isTunable);
   for (int row = 0; row < 2; ++row) {
     const Axis& axis = axes_[row];
-    const auto& stops = row == 0 ? kernel.along_x() : kernel.along_y();
+    auto stops = row == 0 ? kernel.along_x() : kernel.along_y();
+    for (wire::ShapeOption& stop : stops) {
+      if (stop.refusal().empty() && !model_.canTake(stop.shape()))
+        stop.set_refusal(tr("this recording has no time for it").toStdString());
+    }
     axis.label->setText(row == 1 ? tr("Block y") : model_.isGpu() ? tr("Block x") : tr("Tile size"));
     axis.slider->setStops(stops, shape);
     const QSignalBlocker quiet(axis.box);
@@ -176,6 +183,12 @@ void KernelPanel::showKnobs(const wire::KernelInfo& kernel, bool isTunable) {
       auto* box = new QComboBox;
       box->setObjectName(text(knob.name));
       box->setAccessibleName(text(knob.name));
+      box->setToolTip(plainTooltip(
+          knob.name == "max_registers" ? tr(
+              "The most registers that a thread may have. With fewer, more warps fit, but values may spill to memory.")
+          : knob.name == "carveout"
+              ? tr("The per cent of a multiprocessor's L1 cache that is set aside as shared memory.")
+              : tr("A setting that the kernel is compiled with.")));
       for (const std::string& value : knob.values) box->addItem(text(value));
       connect(box, &QComboBox::activated, this, [this, knob](int index) {
         const wire::KernelInfo* selected = model_.selectedKernel();
@@ -218,11 +231,11 @@ void KernelPanel::showFigures() {
   theoretical_->setText(tr("%1, limited by %2").arg(percentLabel(current.occupancy(), 1), limiter));
 
   const wire::KernelCounters* counters = recording.findings().counters(kernel->name(), current.shape());
-  achieved_->setText(counters
-                         ? tr("%1, %2 of DRAM traffic")
-                               .arg(percentLabel(counters->achieved_occupancy(), 1), bytesLabel(counters->dram_bytes()))
-                     : recording.findings().whyNoCounters().empty() ? "–"
-                                                                    : tr("Counters are unavailable"));
+  QString achieved = recording.findings().whyNoCounters().empty() ? "–" : tr("Counters are unavailable");
+  if (counters) achieved = percentLabel(counters->achieved_occupancy(), 1);
+  if (counters && counters->dram_bytes() > 0)
+    achieved = tr("%1, %2 of DRAM traffic").arg(achieved, bytesLabel(counters->dram_bytes()));
+  achieved_->setText(achieved);
 }
 
 }  // namespace isobar::views

@@ -1,5 +1,6 @@
 #include "views/kernels/kernel_table.h"
 
+#include <QEvent>
 #include <QHeaderView>
 
 #include "views/kernels/kernel_table_model.h"
@@ -20,7 +21,6 @@ KernelTable::KernelTable(RunModel& model) : run_(model) {
   setIconSize({10, 10});
   verticalHeader()->hide();
   verticalHeader()->setMinimumSectionSize(1);
-  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
   horizontalHeader()->setHighlightSections(false);
   horizontalHeader()->setSectionsClickable(false);
   horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
@@ -36,11 +36,17 @@ KernelTable::KernelTable(RunModel& model) : run_(model) {
 
 /// Widths come from typical texts rather than the present ones, so that columns hold still as figures change.
 void KernelTable::fitColumns() {
+  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
   const QStringList widest{"", "88×88+", "Share", "88.8 ms", "88/100%", "8888"};
   for (int column = KernelTableModel::Shape; column < KernelTableModel::ColumnCount; ++column) {
     setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 10);
   }
   setColumnHidden(KernelTableModel::Occupancy, !run_.isGpu());
+}
+
+void KernelTable::changeEvent(QEvent* event) {
+  QTableView::changeEvent(event);
+  if (event->type() == QEvent::FontChange) fitColumns();
 }
 
 QSize KernelTable::sizeHint() const {

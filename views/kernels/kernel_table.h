@@ -16,6 +16,7 @@ class KernelTable final : public QTableView {
  private:
   void showSelection();
   void fitColumns();
+  void changeEvent(QEvent* event) override;
   void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
 
   RunModel& run_;

@@ -40,10 +40,21 @@ RunModel::RunModel() {
   sinceRedraw_.start();
   redraw_.setSingleShot(true);
   redraw_.setTimerType(Qt::PreciseTimer);
-  connect(&redraw_, &QTimer::timeout, this, [this] {
-    sinceRedraw_.start();
-    emit changed(std::exchange(pending_, 0));
-  });
+  connect(&redraw_, &QTimer::timeout, this, &RunModel::flush);
+}
+
+void RunModel::flush() {
+  if (pending_ == 0) return;
+  sinceRedraw_.start();
+  emit changed(std::exchange(pending_, 0));
+}
+
+bool RunModel::isQuiet() const {
+  const wire::KernelInfo* kernel = selectedKernel();
+  return pending_ == 0
+         && (!requestedShape_ || !isLive() || !kernel
+             || (profiler::sameShape(kernel->current().shape(), *requestedShape_)
+                 && recording_.launches(kernel->name(), *requestedShape_).count > 0));
 }
 
 RunModel::~RunModel() = default;
@@ -173,7 +184,7 @@ const wire::KernelInfo* RunModel::selectedKernel() const {
 }
 
 void RunModel::selectKernel(const std::string& name) {
-  if (!recording_.kernel(name) || name == selected_) return;
+  if ((!recording_.kernel(name) && !name.empty()) || name == selected_) return;
   selected_ = name;
   requestedShape_.reset();
   note(Selection);
@@ -186,7 +197,17 @@ void RunModel::issue(const std::function<void(wire::Command&)>& fill) {
   emit commandIssued(command);
 }
 
+bool RunModel::canTake(const wire::Shape& shape) const {
+  return selectedKernel() && (isLive() || recording_.canRecall(selectedKernel()->name(), shape));
+}
+
 void RunModel::requestShape(const wire::Shape& shape) {
+  if (!isLive() && selectedKernel()) {
+    // The timeline goes to the step that had this shape, while the map stays where it is.
+    const bool isRecalled = recording_.recall(std::string(selectedKernel()->name()), shape);
+    if (isRecalled) cursorNs_.reset();
+    return note(isRecalled ? Kernels | Recalled : Kernels);
+  }
   issue([&](wire::Command& command) {
     command.mutable_set_shape()->set_kernel(selectedKernel()->name());
     requestedShape_ = *command.mutable_set_shape()->mutable_shape() = shape;
@@ -305,6 +326,12 @@ void RunModel::deliver(const wire::Answer& answer) {
 void RunModel::pickPlaces(std::vector<wire::Place> places) {
   places_ = std::move(places);
   note(Places);
+}
+
+std::optional<profiler::TimeSpan> RunModel::shownWork() const {
+  const auto latest = recording_.latestWork();
+  const bool isElsewhere = cursorNs_ && latest && (*cursorNs_ < latest->startNs || *cursorNs_ > latest->endNs);
+  return isElsewhere ? recording_.steps().spanOf(std::max<std::int64_t>(shownStep(), 1)) : latest;
 }
 
 void RunModel::pickStep(std::int64_t step) {

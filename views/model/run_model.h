@@ -36,6 +36,7 @@ class RunModel : public QObject {
     Build = 512,
     Samples = 1024,
     Places = 2048,
+    Recalled = 4096,  ///< A recording shows an earlier shape, and the step that had it.
   };
 
   RunModel();
@@ -43,6 +44,11 @@ class RunModel : public QObject {
 
   /// The least time between redraws for a run's own progress. What the user asks for is never held back.
   void setRedrawInterval(int milliseconds) { redrawIntervalMs_ = milliseconds; }
+
+  /// Tells the views now of what has changed.
+  void flush();
+  /// They have been told everything, and the shape last asked for has been timed.
+  bool isQuiet() const;
 
   const profiler::Recording& recording() const { return recording_; }
   Source source() const { return source_; }
@@ -66,8 +72,11 @@ class RunModel : public QObject {
 
   /// Null when there is no kernel.
   const wire::KernelInfo* selectedKernel() const;
+  /// An empty name leaves the choice to the model again.
   void selectKernel(const std::string& name);
+  /// With no worker, it is one that the recording has a time for, or is ignored.
   void requestShape(const wire::Shape& shape);
+  bool canTake(const wire::Shape& shape) const;
   /// Of the selected kernel at the shape last asked for, unless they are known or cannot be had.
   void requestMissingCounters();
   void requestAllCounters();
@@ -110,6 +119,8 @@ class RunModel : public QObject {
 
   /// The step that the views show: the picked one, or else the latest.
   std::int64_t shownStep() const { return pickedStep_.value_or(latestStep_); }
+  /// When the step under the cursor ran; or else the latest, real or trial.
+  std::optional<profiler::TimeSpan> shownWork() const;
   bool hasPick() const { return pickedStep_.has_value(); }
   /// The picked moment in the timeline; a step that was never traced has none.
   std::optional<std::int64_t> cursorNs() const { return cursorNs_; }

@@ -3,6 +3,7 @@
 #include "views/parallel/pages.h"
 #include "views/parallel/study_plot.h"
 #include "views/plots/measuring_page.h"
+#include "views/plots/plot_pair.h"
 #include "views/style/theme.h"
 
 namespace isobar::views {
@@ -63,6 +64,7 @@ class TransferPlot final : public StudyPlot {
     }
     if (series == 0) return presentHint(tr("This direction has not been measured yet."));
     markAlong({16, 1 << 10, 1 << 16, 1 << 22, 1 << 28});
+    fit(*xAxis, 10, 1 << 30);
     yAxis->setLabel(showsTime ? tr("Time (µs)") : tr("Bandwidth (GB/s)"));
     if (showsTime) {
       fitLogarithmic(*yAxis, least / 1.5, 2 * most, false);
@@ -145,10 +147,10 @@ QWidget* makeLinkPage(RunModel& model, SideJob& job) {
   row->addWidget(direction);
   row->addWidget(figure);
 
+  auto* plots = new PlotPair(new TransferPlot(model, *direction, *figure), new OverlapPlot(model));
   auto* results = new QVBoxLayout;
-  results->addWidget(new TransferPlot(model, *direction, *figure), 3);
+  results->addWidget(plots, 1);
   results->addWidget(makeRoundTrips(model));
-  results->addWidget(new OverlapPlot(model), 2);
   return makeMeasuringPage(
       model, job,
       {"measureLink", InspectPlot::tr("Check and time copies, round trips and overlap. The run pauses meanwhile."),

@@ -7,6 +7,7 @@
 #include <QToolTip>
 
 #include "profiler/trace/rank_totals.h"
+#include "views/field/selection.h"
 #include "views/model/labels.h"
 #include "views/model/throttle.h"
 #include "views/parallel/pages.h"
@@ -152,11 +153,14 @@ QWidget* makeRanksPage(RunModel& model) {
     auto* button = new QPushButton(label);
     button->setObjectName(name);
     heading->addWidget(button);
-    QObject::connect(button, &QPushButton::clicked, page, [&model, field = name] {
-      const auto& fields = model.recording().run().fields();
-      const auto found = std::ranges::find(fields, field, &wire::FieldInfo::name);
-      if (found != fields.end()) model.watch({static_cast<int>(found - fields.begin()), 0});
+    const auto slice = [&model, field = name] {
+      return profiler::SliceId{findField(model.recording().run(), field).value_or(-1), 0};
+    };
+    QObject::connect(button, &QPushButton::clicked, page, [&model, slice] { model.watch(slice()); });
+    QObject::connect(&model, &RunModel::changed, button, [=, &model](int changes) {
+      if (changes & RunModel::Selection) button->setEnabled(slice().field >= 0 && canGive(model, slice()));
     });
+    button->setEnabled(false);
   }
   heading->addStretch();
   auto* layout = new QVBoxLayout(page);

@@ -63,7 +63,9 @@ class ShapePlot final : public ThemedPlot {
         achieved_->addData(x, 100 * counters->achieved_occupancy());
       if (const profiler::Tally tally = recording.launches(kernel.name(), option.shape()); tally.count > 0) {
         time_->addData(x, tally.typicalNs());
-        slowestNs = std::max(slowestNs, tally.typicalNs());
+        // Blocks of less than a warp are so slow that they would flatten the rest.
+        const bool setsScale = !model_.isGpu() || x * option.shape().y() >= 32 || x == kernel.current().shape().x();
+        if (setsScale) slowestNs = std::max(slowestNs, tally.typicalNs());
       }
     }
     const bool inMilliseconds = slowestNs >= 1e6;

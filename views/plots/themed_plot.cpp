@@ -1,10 +1,25 @@
 #include "views/plots/themed_plot.h"
 
+#include "views/style/theme.h"
+
 namespace isobar::views {
 
 ThemedPlot::ThemedPlot() {
   setLocale(QLocale::c());
   setMinimumSize(240, 130);
+  connect(this, &QCustomPlot::beforeReplot, this, [this] { thicken(lineWeight(*this)); });
+  connect(this, &QCustomPlot::afterReplot, this, [this] { thicken(1 / lineWeight(*this)); });
+}
+
+void ThemedPlot::thicken(double factor) {
+  for (int index = 0; factor != 1 && index < graphCount(); ++index) {
+    QPen pen = graph(index)->pen();
+    pen.setWidthF(factor * pen.widthF());
+    graph(index)->setPen(pen);
+    QCPScatterStyle mark = graph(index)->scatterStyle();
+    mark.setSize(factor * mark.size());
+    graph(index)->setScatterStyle(mark);
+  }
 }
 
 void ThemedPlot::applyPalette() {
@@ -33,14 +48,14 @@ void ThemedPlot::dressLegend(QCPLegend& key) const {
   key.setBrush(Qt::NoBrush);
   key.setBorderPen(Qt::NoPen);
   key.setTextColor(colour(QPalette::Text));
-  key.setIconSize(16, 12);
+  key.setIconSize(QSize(16, 12) * lineWeight(*this));
   key.setMargins({8, 6, 4, 0});
   key.setFillOrder(QCPLegend::foColumnsFirst);
 }
 
 void ThemedPlot::changeEvent(QEvent* event) {
   QCustomPlot::changeEvent(event);
-  if (event->type() != QEvent::PaletteChange) return;
+  if (event->type() != QEvent::PaletteChange && event->type() != QEvent::FontChange) return;
   applyPalette();
   refresh();
 }

@@ -15,11 +15,14 @@ class ThemedPlot : public QCustomPlot {
   void dressAxis(QCPAxis& axis) const;
   /// As one row, for a legend that has its own place in the layout.
   void dressLegend(QCPLegend& key) const;
-  /// Called when the palette changes, to set the colours of what is plotted, and to replot.
+  /// Called when the palette or the font changes, to set the colours of what is plotted, and to replot.
   virtual void refresh() = 0;
   void changeEvent(QEvent* event) override;
 
   QColor colour(QPalette::ColorRole role) const { return palette().color(QPalette::Active, role); }
+
+ private:
+  void thicken(double factor);
 };
 
 }  // namespace isobar::views

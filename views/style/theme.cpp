@@ -97,6 +97,10 @@ QColor kernelColour(const profiler::Recording& recording, const std::string& nam
 
 QIcon themedIcon(const QString& name) { return QIcon(new TintedIcon(":/icons/" + name + ".svg")); }
 
+double lineWeight(const QWidget& widget) {
+  return std::max(1.0, widget.font().pointSizeF() / QApplication::font().pointSizeF());
+}
+
 void describeControl(QWidget& control, const char* name, const QString& meaning) {
   control.setObjectName(name);
   control.setAccessibleName(meaning);

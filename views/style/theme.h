@@ -32,6 +32,9 @@ QIcon themedIcon(const QString& name);
 enum class Voice { Normal, Quiet, Strong };
 QLabel* plainLabel(Voice voice = Voice::Normal, const QString& text = {});
 
+/// How many times thicker than usual a widget draws its lines and marks: as much as its type has been enlarged.
+double lineWeight(const QWidget& widget);
+
 /// Names a control for tests, and says what it does in its tooltip and to a screen reader.
 void describeControl(QWidget& control, const char* name, const QString& meaning);
 

@@ -129,6 +129,7 @@ void SweepChart::drawFailure(QPainter& painter, const wire::Trial& trial, QPoint
 void SweepChart::drawCurve(QPainter& painter, const Grid& grid) const {
   const QRectF& area = grid.area;
   const int line = fontMetrics().height();
+  const double weight = lineWeight(*this);
   const QColor blue = palette().color(QPalette::Link);
   const QColor orange = palette().color(QPalette::LinkVisited);
   // A few hopeless shapes must not flatten the rest; they are drawn at the top.
@@ -173,14 +174,16 @@ void SweepChart::drawCurve(QPainter& painter, const Grid& grid) const {
     }
     const double share = trial.time_ns() / topNs;
     times << QPointF(x, yOf(share));
-    painter.setPen(QPen(orange, 1.5));
+    painter.setPen(QPen(orange, 1.5 * weight));
     painter.drawLine(QLineF(x, yOf(share * (1 - trial.noise())), x, yOf(share * (1 + trial.noise()))));
     painter.setBrush(ties(trial, *grid.best) ? QBrush(orange) : QBrush());
-    painter.drawPolygon(QPolygonF({{-4.5, 0}, {0, -4.5}, {4.5, 0}, {0, 4.5}}).translated(times.back()));
+    painter.drawPolygon(QTransform::fromScale(weight, weight)
+                            .map(QPolygonF({{-4.5, 0}, {0, -4.5}, {4.5, 0}, {0, 4.5}}))
+                            .translated(times.back()));
   }
-  painter.setPen(QPen(orange, 1, Qt::DotLine));
+  painter.setPen(QPen(orange, weight, Qt::DotLine));
   painter.drawPolyline(times);
-  painter.setPen(QPen(blue, 1.5));
+  painter.setPen(QPen(blue, 1.5 * weight));
   painter.drawPolyline(theoretical);
 }
 

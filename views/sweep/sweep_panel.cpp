@@ -108,7 +108,12 @@ void SweepPanel::showState() {
     return trial.outcome() != wire::Trial::OK && trial.outcome() != wire::Trial::OVER_A_LIMIT;
   });
   const QString failed = failures > 0 ? tr(" Failed trials (×): %1.").arg(failures) : "";
-  const auto& tuned = findings.tuned();
+  std::optional<wire::Tuned> tuned = findings.tuned();
+  if (const wire::KernelInfo* kernel = model_.selectedKernel(); kernel && tuned && !tuned->is_search()) {
+    // A demo has swept them all.
+    std::stable_partition(tuned->mutable_winners()->pointer_begin(), tuned->mutable_winners()->pointer_end(),
+                          [&](const wire::Winner* winner) { return winner->kernel() == kernel->name(); });
+  }
   const QString subject =
       tuned && !tuned->is_search() && tuned->winners_size() > 0 ? text(tuned->winners(0).kernel()) + ": " : "";
   verdict_->setText(model_.isTuning() ? tr("Working… %1 trials so far.").arg(findings.trials().size()) + failed

@@ -53,7 +53,8 @@ void LaneLayer::arrange() {
     for (const int kind : {kOccupancyTrack, kDramTrack}) rows_.push_back({rows_.back().track, kind});
   }
   const int axisHeight = static_cast<int>(2 * metrics.height()) + 18;
-  mParentPlot->axisRect()->setMargins({static_cast<int>(std::min(widestName, 160.0)) + 22, 4, 10, axisHeight});
+  mParentPlot->axisRect()->setMargins(
+      {static_cast<int>(std::min(widestName, 11 * metrics.height())) + 22, 4, 10, axisHeight});
 
   const double room = mParentPlot->height() - axisHeight - 4;
   const double headingHeight = metrics.height() + 8;
@@ -91,7 +92,7 @@ QColor LaneLayer::colourOf(const wire::EventType& type) const {
       return kWaitingColour;
     case wire::EventType::COPY:
     case wire::EventType::MEMSET:
-      return 0xd9c3a5;
+      return type.name() == "Copy to host" ? 0xb59468 : 0xd9c3a5;
     case wire::EventType::API_CALL:
       return 0x98a4b5;
     default:
@@ -237,7 +238,7 @@ void LaneLayer::drawMessages(QPainter& painter) const {
   painter.save();
   painter.setClipRect(area);
   painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(ink, 1));
+  painter.setPen(QPen(ink, lineWeight(*mParentPlot)));
   painter.setBrush(ink);
   for (const auto& [number, ends] : messages) {
     const auto& [from, to] = ends;

@@ -51,6 +51,8 @@ class TimelinePlot final : public ThemedPlot {
     if (changes & RunModel::Run) {
       lanes_->highlight(std::nullopt);
       xAxis->setRange(0, 1e6);
+      follow->setChecked(true);
+      followedNs_ = 0;
     }
     if (changes & RunModel::Selection) sample->setVisible(model_.isGpu() && model_.isLive());
     const std::vector<wire::Samples>& bursts = model_.recording().findings().samples();
@@ -61,6 +63,7 @@ class TimelinePlot final : public ThemedPlot {
       follow->setChecked(!model_.hasPick());
       revealCursor();
     }
+    if (changes & RunModel::Recalled) follow->setChecked(true);
     const bool isUrgent = (changes & (RunModel::Cursor | RunModel::Selection | RunModel::Kernels)) != 0;
     if (isUrgent || (changes & RunModel::Activity)) throttle_.request(isUrgent);
   }

@@ -105,9 +105,10 @@ void ButterflyDiagram::drawStage(QPainter& painter, int stage) const {
                                                  : QPalette::Link);
     if (stage > stage_) ink.setAlphaF(0.35F);
     painter.setPen(QPen(ink,
-                        stage != stage_ ? 1
-                        : isPicked      ? 2.4
-                                        : 1.3,
+                        lineWeight(*this)
+                            * (stage != stage_ ? 1
+                               : isPicked      ? 2.4
+                                               : 1.3),
                         isSubtracted && stage == stage_ ? Qt::DashLine : Qt::SolidLine));
     painter.drawLine(node(stage - 1, from, true), node(stage, to, false));
   };

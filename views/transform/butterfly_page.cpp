@@ -30,7 +30,6 @@ class ButterflyPage final : public QWidget {
     explanation_->setObjectName("butterflyText");
     explanation_->setWordWrap(true);
     explanation_->setAlignment(Qt::AlignTop);
-    explanation_->setFixedHeight(4 * fontMetrics().lineSpacing() + 4);
     layOut();
 
     for (QComboBox* box : {signal_, points_, algorithm_})
@@ -62,6 +61,9 @@ class ButterflyPage final : public QWidget {
     layout->addWidget(explanation_);
   }
 
+  void resizeEvent(QResizeEvent*) override {
+    explanation_->setFixedHeight((width() > 60 * fontMetrics().height() ? 3 : 4) * fontMetrics().lineSpacing() + 4);
+  }
   void showEvent(QShowEvent*) override { calculate(); }
 
   /// The start of the first signal, or of an image's first row, with zeros past its end.

@@ -1,6 +1,7 @@
 #include "views/inspect/inspect_plot.h"
 #include "views/model/labels.h"
 #include "views/plots/measuring_page.h"
+#include "views/plots/plot_pair.h"
 #include "views/transform/pages.h"
 
 namespace isobar::views {
@@ -108,8 +109,7 @@ wire::Command surveyOf(const RunModel& model) {
 
 QWidget* makeLengthPage(RunModel& model, SideJob& job) {
   auto* results = new QVBoxLayout;
-  results->addWidget(new LengthPlot(model, false), 3);
-  results->addWidget(new LengthPlot(model, true), 2);
+  results->addWidget(new PlotPair(new LengthPlot(model, false), new LengthPlot(model, true)));
   const auto progress = [](const wire::Record& record) {
     return InspectPlot::tr("Measuring length %1…").arg(record.rung().size());
   };

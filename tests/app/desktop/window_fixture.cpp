@@ -43,7 +43,7 @@ void Window::runFor(double days, const std::string& backend, int nxp) {
   request.set_backend(backend);
   request.mutable_settings()->insert({{"nxp", std::to_string(nxp)}, {"levels", "16"}});
   window->controller().setPlayback({.secondsPerDay = 0, .untilDay = days});
-  window->controller().start(request);
+  window->controller().start(request, {.days = days});
   const QString end = QString("Day %1, 00:00").arg(days);
   AWAIT(label("moment") == end && label("runStatus").startsWith(end) && find<QAction>("run")->text() == "Run");
   app::runUntil([] { return false; }, 0.2);  // The timeline follows a little behind.

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QWidget>
+
+class QLabel;
+
+namespace isobar::views {
+
+/// A step's title, over its text in one or two columns. It keeps one height, so that the views hold still.
+class Narration final : public QWidget {
+ public:
+  struct Column {
+    QString html;  ///< From `htmlOf`.
+    bool isQuestion = false;
+
+    bool operator==(const Column&) const = default;
+  };
+
+  Narration();
+
+  void tell(const QString& title, const std::vector<Column>& columns);
+
+ private:
+  void changeEvent(QEvent* event) override;
+  void suitFont();
+
+  QLabel* title_;
+  std::array<QLabel*, 2> columns_{};
+};
+
+}  // namespace isobar::views
