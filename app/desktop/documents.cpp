@@ -130,6 +130,7 @@ LessonWindow& Documents::openLesson(const QString& path) {
   if (window_.controller().isPlaying())
     window_.controller().setPlaying(false);  // It would disturb a live step's times.
   lesson->show();
+  lesson->player().warmUp();
   return *lesson;
 }
 

@@ -62,6 +62,18 @@ const profiler::Recording& LessonPlayer::recorded() {
   return recordings_[path] = std::move(recording);
 }
 
+void LessonPlayer::warmUp() {
+  const auto hasMap = [](const views::Beat& one) {
+    return !one.cue.recording.empty() && one.cue.show.contains("field");
+  };
+  const auto first = std::ranges::find_if(lesson_.beats, hasMap);
+  if (first == lesson_.beats.end() || beat().cue.run) return;
+  const int before = position_;
+  go(static_cast<int>(first - lesson_.beats.begin()), Motion::Still);
+  stage_.grab();
+  go(before);
+}
+
 void LessonPlayer::replace(views::Lesson lesson) {
   lesson_ = std::move(lesson);
   recordings_.clear();

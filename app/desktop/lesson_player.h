@@ -23,6 +23,8 @@ class LessonPlayer final : public QObject {
   /// Whatever was moved or chosen since is undone. A still beat shows only the end of its weather.
   enum class Motion { Moving, Still };
   void go(int position, Motion motion = Motion::Moving);
+  /// Draws the first map unseen, so that its shaders are compiled before a class waits for them.
+  void warmUp();
   /// The file has been edited.
   void replace(views::Lesson lesson);
   void replay();

@@ -21,7 +21,7 @@ struct StageView {
   std::function<QWidget*(RunModel&, SideJob&)> make;
   std::function<bool(const RunModel&)> hasData;
   Need need = Need::Nothing;
-  int width = 3;  ///< Beside another view.
+  int width = 4;  ///< Beside another view.
 };
 const std::vector<StageView>& stageViews();
 const StageView& stageView(const QString& name);

@@ -69,10 +69,22 @@ struct Asked {
     return firstOf(std::ranges::min_element(all, {}, distance)->second.metrics(), isIt);
   }
 
+  /// The timeline also shows the calls that launched a step, and so may show the end of the step before.
+  std::vector<profiler::Event> eventsOfStep(wire::EventType::Kind kind) const {
+    const profiler::TimeSpan span = model.shownWork().value_or(profiler::TimeSpan());
+    const std::vector<profiler::Event> launches = recording.eventsWithin(span, wire::EventType::KERNEL);
+    if (launches.empty()) throw Lacking();
+    const std::int64_t step = std::ranges::max(launches, {}, &profiler::Event::step).step;
+    std::vector<profiler::Event> events = recording.eventsWithin(span, kind);
+    std::erase_if(events, [&](const profiler::Event& event) {
+      return event.step != step || (step == 0 && kind == wire::EventType::COPY);
+    });
+    return events;
+  }
+
   profiler::Tally inStep(wire::EventType::Kind kind) const {
     profiler::Tally tally;
-    for (const profiler::Event& event :
-         recording.eventsWithin(model.shownWork().value_or(profiler::TimeSpan()), kind)) {
+    for (const profiler::Event& event : eventsOfStep(kind)) {
       ++tally.count;
       tally.totalNs += event.durationNs();
       tally.bytes += event.bytes;
@@ -81,8 +93,12 @@ struct Asked {
   }
 
   double stepNs() const {
-    const auto work = model.shownWork();
-    return positive(work ? static_cast<double>(work->endNs - work->startNs) : 0);
+    profiler::TimeSpan span{INT64_MAX, INT64_MIN};
+    for (const auto kind : {wire::EventType::KERNEL, wire::EventType::COPY}) {
+      for (const profiler::Event& event : eventsOfStep(kind))
+        span = {std::min(span.startNs, event.startNs), std::max(span.endNs, event.endNs)};
+    }
+    return static_cast<double>(span.endNs - span.startNs);
   }
 
   profiler::Standing standing() const {

@@ -234,7 +234,7 @@ void LaneLayer::drawMessages(QPainter& painter) const {
     }
   }
   QColor ink = colour(QPalette::Text);
-  ink.setAlphaF(messages.size() > 300 ? 0.35F : 0.85F);
+  ink.setAlphaF(messages.size() > 300 ? 0.55F : 0.85F);
   painter.save();
   painter.setClipRect(area);
   painter.setRenderHint(QPainter::Antialiasing);

@@ -106,6 +106,19 @@ TEST_F(Lessons, TheSliderShowsWhatWasMeasuredAndOneKeyGoesBack) {
   EXPECT_EQ(told(), atFirst);
 }
 
+TEST_F(Lessons, AStepsFiguresAreThoseOfOneStepOfTheRecording) {
+  for (const std::string name : {"first-port", "coalesced", "link"}) {
+    openText("# T\n## S\n```toml\nrecording = '" + name + "'\nshow = 'timeline'\n```\n{step-time}");
+    const profiler::Recording& recording = lesson->model().recording();
+    const auto steps = recording.eventsWithin(recording.steps().runs().back().span, wire::EventType::RANGE);
+    const auto onDevice = std::ranges::find_if(steps, [&](const profiler::Event& step) {
+      return step.step == 3 && recording.totals().tracks()[step.track].group() != "Host";
+    });
+    ASSERT_NE(onDevice, steps.end());
+    EXPECT_THAT(told().toStdString(), HasSubstr(views::durationLabel(onDevice->durationNs()).toStdString()));
+  }
+}
+
 TEST_F(Lessons, AQuestionComesBeforeItsAnswerAndThePresentersKeysWork) {
   open("occupancy");
   const int usualHeight = lesson->stage().fontMetrics().height();
