@@ -24,7 +24,6 @@
 namespace isobar::app {
 namespace {
 
-using engine::InputError;
 using views::text;
 
 bool isCapture(const QString& path) {
@@ -248,10 +247,11 @@ void Documents::open(const QStringList& paths, Opening opening) {
     (*opening.request.mutable_settings())["files"] = pathsSetting(paths);
     return window_.controller().start(opening.request, opening.plan);
   }
-  if (paths.size() > 1) throw InputError("The window shows one capture or TOML file at a time.");
+  if (paths.size() > 1) throw views::refusalOf(Documents::tr("The window shows one capture or TOML file at a time."));
   if (paths.front().startsWith(kOnHost)) return openFromHost(paths.front(), opening);
   if (isToml(paths.front())) return openToml(QFileInfo(paths.front()).absoluteFilePath(), std::move(opening));
-  if (!opening.request.settings().empty()) throw InputError("A capture takes no settings, grid or files to subtract.");
+  if (!opening.request.settings().empty())
+    throw views::refusalOf(Documents::tr("A capture takes no settings, grid or files to subtract."));
   captures_.open(paths.front());
 }
 
@@ -342,7 +342,8 @@ void Documents::saveExperiment(const QString& path) {
   for (const char* name : {"file", "files", "grid", "minus", "input", "response"}) {
     if (!experiment.settings.contains(name)) continue;
     if (!controller.running().settings().contains(name))
-      throw InputError("A capture does not say where its files are, so it cannot be saved as an experiment.");
+      throw views::refusalOf(
+          Documents::tr("A capture does not say where its files are, so it cannot be saved as an experiment."));
     experiment.settings[name] = controller.running().settings().at(name);
   }
   if (profiler::isReadFromFiles(run)) {
@@ -376,7 +377,7 @@ void Documents::draftKernel(const QString& source) {
 std::string pathsSetting(const QStringList& paths) {
   QStringList whole;
   for (const QString& path : paths) {
-    if (path.contains('\n')) throw InputError("A file's name may not hold a line break.");
+    if (path.contains('\n')) throw views::refusalOf(Documents::tr("A file's name may not hold a line break."));
     whole << QFileInfo(path).absoluteFilePath();
   }
   return whole.join('\n').toStdString();

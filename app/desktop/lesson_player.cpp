@@ -208,7 +208,7 @@ std::int64_t LessonPlayer::stepOfDay(double day) const {
 void LessonPlayer::selectKernel() {
   const std::string& kernel = beat().cue.kernel;
   if (!kernel.empty() && !model_.recording().kernel(kernel))
-    throw engine::InputError("This run has no kernel '" + kernel + "'.");
+    throw views::refusalOf(tr("This run has no kernel '%1'.").arg(views::text(kernel)));
   model_.selectKernel(kernel);
 }
 
@@ -220,10 +220,10 @@ void LessonPlayer::present() {
   if (!banner_.showsProblem()) banner_.announce({});
   selectKernel();
   if (cue.block && !model_.isLive() && !recording.canRecall(cue.kernel, *cue.block))
-    throw engine::InputError("The recording has no time for the block " + profiler::shapeText(*cue.block) + ".");
+    throw views::refusalOf(tr("The recording has no time for the block %1.").arg(views::shapeLabel(*cue.block)));
   if (cue.block) model_.requestShape(*cue.block);
   if (cue.day && (!(recording.run().step_seconds() > 0) || stepOfDay(*cue.day) > recording.furthestStep()))
-    throw engine::InputError("This run does not reach that day.");
+    throw views::refusalOf(tr("This run does not reach that day."));
   cue.day ? model_.pickStep(stepOfDay(*cue.day)) : model_.followLatest();
   model_.flush();
   stage_.present(cue);

@@ -211,7 +211,9 @@ void takePicture(MainWindow& window, bool isReached, engine::OutputFile& picture
     throw engine::RunError(sentence);
   }
   const QStringList unmet = window.findChild<views::FieldPanel*>()->unmetRequests();
-  if (!unmet.isEmpty()) throw InputError(unmet.front().toStdString());
+  const profiler::Recording& recording = window.model().recording();
+  const bool hasNoFields = !recording.mesh() && recording.frames().slices().empty();
+  if (!unmet.isEmpty() && !hasNoFields) throw InputError(unmet.front().toStdString());
   savePicture(window, picture);
 }
 

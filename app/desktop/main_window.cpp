@@ -25,6 +25,7 @@
 #include "views/field/field_panel.h"
 #include "views/inspect/inspect_panel.h"
 #include "views/ladder/ladder_panel.h"
+#include "views/model/labels.h"
 #include "views/source/source_panel.h"
 #include "views/style/file_dialogs.h"
 #include "views/style/theme.h"
@@ -202,16 +203,16 @@ QMap<QString, QString> MainWindow::viewState() const {
 }
 
 void MainWindow::restoreViewState(QMap<QString, QString> state) {
-  const QString layout = state.take("layout");
-  if (!QStringList{"", "profiler", "fields"}.contains(layout))
-    throw engine::InputError("The view's layout must be profiler or fields, not '" + layout.toStdString() + "'.");
-  const QString tab = state.take("tab");
-  if (!tab.isEmpty() && !Docks::tabNames().contains(tab))
-    throw engine::InputError(
-        ("The view's tab must be one of " + Docks::tabNames().join(", ") + ", not '" + tab + "'.").toStdString());
-  const QString difference = state.take("difference");
-  if (!QStringList{"", "on", "off"}.contains(difference))
-    throw engine::InputError("The view's difference must be on or off, not '" + difference.toStdString() + "'.");
+  const auto take = [&](const QString& key, const QStringList& choices) {
+    QString value = state.take(key);
+    if (value.isEmpty() || choices.contains(value)) return value;
+    const QString listed =
+        choices.size() == 2 ? tr("%1 or %2").arg(choices[0], choices[1]) : tr("one of %1").arg(choices.join(", "));
+    throw views::refusalOf(tr("The view's %1 must be %2, not '%3'.").arg(key, listed, value));
+  };
+  const QString layout = take("layout", {"profiler", "fields"});
+  const QString tab = take("tab", Docks::tabNames());
+  const QString difference = take("difference", {"on", "off"});
   QMap<QString, QString> ofPlots;
   for (const QString& key : views::InspectPanel::viewKeys()) {
     if (state.contains(key)) ofPlots[key] = state.take(key);

@@ -24,6 +24,7 @@ void RunStatus::refresh() {
   const wire::RunInfo& run = recording.run();
   const wire::Status& status = recording.status();
   const auto describe = [](const wire::Metric& metric) {
+    if (metric.unit() == "bytes") return views::text(metric.label()) + " " + views::bytesLabel(metric.value());
     return (views::text(metric.label()) + " " + numberLabel(metric.value()) + " " + views::text(metric.unit()))
         .trimmed();
   };
@@ -51,6 +52,15 @@ void RunStatus::refresh() {
     line << tr("%1 events as totals only").arg(numberLabel(omitted));
   }
   setText(line.join(kSeparator));
+  details << "" << tr("Rates leave out set-up, drawing and any waiting for the pace.");
+  if (run.step_seconds() > 0) {
+    details << tr("Simulated years/day: how much model time a day of computing would cover.")
+            << tr("Cell-level steps: cells times levels times whole steps.")
+            << tr("Mass drift: the change in the air's mass since the start, as a share of it. Only rounding should "
+                  "cause any.");
+  }
+  details << tr("Records lost: events that the profiler dropped, and that are in no figure.")
+          << tr("Events as totals only: they count in the tables, but are not in the timeline.");
   setToolTip(views::plainTooltip(details.join('\n')));
 }
 

@@ -369,7 +369,7 @@ void SettingsBar::showRun() {
     control.write(value, chosen(name));
   }
   showWhatApplies();
-  device_->setPlaceholderText(tr("Fastest here"));
+  device_->setPlaceholderText(tr("Fastest"));
   if (isCapture) device_->setCurrentIndex(-1);
   for (int index = 0; model_.isLive() && index < controller_.hello().devices_size(); ++index) {
     const wire::Device& device = controller_.hello().devices(index);

@@ -68,7 +68,9 @@ class AdvicePanel final : public MeasuredPanel {
     auto* button =
         new QPushButton((isMeasured ? tr("Use %1") : tr("Try %1")).arg(shapeLabel(shape).replace('&', "&&")));
     button->setObjectName(text(item.rule) + "Try");
-    button->setEnabled(model_.isLive() && !model_.isTuning() && (!isMeasured || tried->outcome() == wire::Trial::OK));
+    button->setEnabled(
+        !model_.isTuning()
+        && (isMeasured ? tried->outcome() == wire::Trial::OK && model_.canTake(shape) : model_.isLive()));
     grid.addWidget(button, row, 1);
     wire::Tune request;
     request.add_kernels(kernel.name());

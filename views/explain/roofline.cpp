@@ -63,6 +63,7 @@ class Roofline final : public ThemedPlot {
     auto* label = new QCPItemText(this);
     label->setText(name);
     label->setFont(font());
+    label->setPadding({0, 3, 2, 2});
     label->setColor(colour(QPalette::PlaceholderText));
     label->setPositionAlignment(Qt::AlignRight | (style == Qt::SolidLine ? Qt::AlignBottom : Qt::AlignTop));
     label->position->setCoords(range.upper, flops / 1e12);

@@ -35,8 +35,7 @@ std::vector<wire::Place> placesFrom(const QString& list) {
     place.set_longitude(pair.section(',', 1).toDouble(&isLongitude));
     if (!(isLatitude && isLongitude && std::abs(place.latitude()) <= 90 && std::abs(place.longitude()) <= 360)
         || places.size() > 2)
-      throw engine::InputError("The view's place must be LAT,LON or LAT,LON;LAT,LON, not '" + list.toStdString()
-                               + "'.");
+      throw refusalOf(FieldPanel::tr("The view's place must be LAT,LON or LAT,LON;LAT,LON, not '%1'.").arg(list));
   }
   return places;
 }
@@ -274,9 +273,8 @@ void FieldPanel::restoreViewState(const QMap<QString, QString>& state) {
   ViewState ofMap = state;
   const QString page = ofMap.take("page");
   if (!page.isEmpty() && !TransformPanel::pageNames().contains(page))
-    throw engine::InputError(
-        ("The view's page must be one of " + TransformPanel::pageNames().join(", ") + ", not '" + page + "'.")
-            .toStdString());
+    throw refusalOf(
+        tr("The view's page must be one of %1, not '%2'.").arg(TransformPanel::pageNames().join(", "), page));
   map_->restore(ofMap);
   curves_->showPage(page);
 }

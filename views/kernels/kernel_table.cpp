@@ -50,7 +50,7 @@ void KernelTable::changeEvent(QEvent* event) {
 }
 
 QSize KernelTable::sizeHint() const {
-  return {fontMetrics().horizontalAdvance("cornerLaplacian88×88+Share88.8 ms88/100%8888") + 84,
+  return {fontMetrics().horizontalAdvance("cornerLaplacian88×88+Share88.8 ms88/100%8888") + 96,
           horizontalHeader()->sizeHint().height() + 9 * verticalHeader()->defaultSectionSize() + 2};
 }
 

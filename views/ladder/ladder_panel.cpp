@@ -63,6 +63,7 @@ LadderPanel::LadderPanel(RunModel& model)
   rungs_->setItemDelegate(new BarDelegate(rungs_));
   rungs_->setAlternatingRowColors(false);
   rungs_->header()->setSectionResizeMode(Why, QHeaderView::Stretch);
+  rungs_->headerItem()->setToolTip(Time, tr("The median time of a whole step, by the wall clock."));
   rungs_->headerItem()->setToolTip(Speedup, tr("Over the first rung."));
   rungs_->headerItem()->setToolTip(
       Gain,

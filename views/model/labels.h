@@ -4,6 +4,8 @@
 
 #include <QString>
 
+#include "engine/core/error.h"
+
 namespace isobar::wire {
 class RunInfo;
 class Shape;
@@ -14,6 +16,9 @@ namespace isobar::views {
 inline constexpr double kDay = 86400;
 
 inline QString text(const std::string& utf8) { return QString::fromStdString(utf8); }
+
+/// An InputError whose sentence has been through `tr`.
+inline engine::InputError refusalOf(const QString& sentence) { return engine::InputError(sentence.toStdString()); }
 
 QString durationLabel(double nanoseconds);
 QString bytesLabel(double bytes);

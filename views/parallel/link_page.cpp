@@ -73,7 +73,7 @@ class TransferPlot final : public StudyPlot {
       yAxis->setTicker(QSharedPointer<QCPAxisTicker>::create());
       yAxis->setNumberFormat("g");
       yAxis->setNumberPrecision(6);
-      fit(*yAxis, 0, 1.35 * most);
+      fit(*yAxis, 0, (width() < 36 * fontMetrics().height() ? 1.6 : 1.35) * most);  // Room for the legend.
     }
     present(tr("Copies, and the fit of each"), measuredOn(*curves.front()));
   }
@@ -125,7 +125,9 @@ QLabel* makeRoundTrips(RunModel& model) {
       if (curve.study() == wire::Curve::ROUND_TRIP)
         trips << text(curve.name()) + " " + durationLabel(1e9 * curve.seconds(0));
     }
-    label->setText(trips.isEmpty() ? QString() : InspectPlot::tr("A round trip by %1").arg(trips.join("  ·  ")));
+    label->setText(trips.isEmpty() ? QString()
+                                   : InspectPlot::tr("A round trip by %1")
+                                         .arg(trips.replaceInStrings(" ", QString(QChar::Nbsp)).join("  ·  ")));
   });
   return label;
 }

@@ -62,6 +62,8 @@ class RankChart final : public QWidget {
          {&Times::packNs, kPackingColour, tr("Pack")},
          {&Times::waitNs, kWaitingColour, tr("Wait")}}};
     const double line = fontMetrics().height();
+    marks_.emplace_back(QRectF(area.left(), 0, area.width(), area.top()),
+                        tr("Imbalance: how much longer than the mean the busiest rank computes and packs"));
     paintHeading(painter, area, tr("Time a step; imbalance %1").arg(percentLabel(totals.imbalance(), 1)));
     double left = area.left();
     for (const auto& [part, colour, name] : states) {

@@ -13,6 +13,7 @@
 #include "views/field/export/video.h"
 #include "views/field/geometry/vtk_file.h"
 #include "views/field/globe.h"
+#include "views/model/labels.h"
 #include "views/style/file_dialogs.h"
 #include "views/style/picture_dialog.h"
 #include "views/style/theme.h"
@@ -134,7 +135,8 @@ void MapExports::savePicture(const QString& path, const Choices& choices) {
 
 void MapExports::saveVideo(const QString& path, const Choices& choices) {
   Video::Plan plan{path, choices.pixels, choices.palette, choices.framesPerSecond, videoSteps(model_, choices.frames)};
-  if (plan.steps.size() < 2) throw engine::InputError("There is only one time of this variable, so there is no video.");
+  if (plan.steps.size() < 2)
+    throw refusalOf(QObject::tr("There is only one time of this variable, so there is no video."));
   auto* video = new Video(model_, feed_, globe_, std::move(plan));
   video->setParent(beginProgress(path));
   connect(video, &Video::progressed, this, &MapExports::showProgress);

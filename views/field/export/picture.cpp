@@ -6,6 +6,7 @@
 #include "views/field/annotations.h"
 #include "views/field/colour_bar.h"
 #include "views/field/globe.h"
+#include "views/model/labels.h"
 
 namespace isobar::views {
 namespace {
@@ -42,7 +43,7 @@ Picture::Picture(Globe& globe, SheetMaker& maker, QSize pixels, const QPalette& 
           globe.scene(),
           {globe.projection().viewpoint(), map_.width() / density_, map_.height() / density_, globe.scene().lift},
           density_, palette.color(QPalette::Base))) {
-  if (image_.isNull()) throw engine::InputError("There is not enough memory for a picture of that size.");
+  if (image_.isNull()) throw refusalOf(QObject::tr("There is not enough memory for a picture of that size."));
   image_.fill(sheet_.background);
   for (int y = 0; y < map_.height(); y += kTileSide) {
     for (int x = 0; x < map_.width(); x += kTileSide)
