@@ -101,7 +101,7 @@ void Documents::fillMenu(QMenu& menu, const QList<QAction*>& exports) {
 }
 
 void Documents::addLessonActions(QMenu& menu) {
-  menu.addAction(tr("Open &lesson…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, this, [this] {
+  menu.addAction(tr("Open lesson…"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, this, [this] {
     views::askToOpen(&window_, tr("Open lesson"), tr("Lessons (*.md)"), {},
                      [this](const QString& path) { attempt([&] { open({path}); }); });
   });

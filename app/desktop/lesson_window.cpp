@@ -37,22 +37,19 @@ LessonWindow::LessonWindow(views::Lesson lesson, const QString& workerProgram, c
   addShowing();
   addFiles();
   provenance_->setObjectName("provenance");
-  provenance_->setContentsMargins(8, 2, 10, 4);
+  narration_->addToHeading(provenance_);
   blank_->setObjectName("blankScreen");
   blank_->setPalette(QPalette(Qt::black));
   blank_->setAutoFillBackground(true);
   blank_->hide();
 
-  auto* foot = new QHBoxLayout;
-  foot->addWidget(bar_, 1);
-  foot->addWidget(provenance_, 0, Qt::AlignRight);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
   layout->addWidget(narration_);
   layout->addWidget(stage_, 1);
   layout->addWidget(banner_);
-  layout->addLayout(foot);
+  layout->addWidget(bar_);
   banner_->hide();
 
   checking_.setInterval(100);
@@ -233,8 +230,8 @@ void LessonWindow::setPresenting(bool isPresenting) {
 /// A presenter's window is always 66 lines' heights wide, whatever the projector.
 void LessonWindow::suitType() {
   QFont type = QApplication::font();
-  const double line = std::min(width() / 66.0, height() / 37.0);
-  if (present_->isChecked()) type.setPointSizeF(type.pointSizeF() * std::max(1.0, line / QFontMetricsF(type).height()));
+  const double line = std::min(width() / 66.0, height() / 37.0) / (present_->isChecked() ? 1 : 1.45);
+  type.setPointSizeF(type.pointSizeF() * std::max(1.0, line / QFontMetricsF(type).height()));
   if (type != font()) setFont(type);
 }
 

@@ -55,7 +55,7 @@ class Labeller {
  private:
   /// Stroking an outline is slow, and the same labels return in each frame.
   QPixmap imageOf(const QString& label, QColor ink, double haloOpacity) const {
-    const double density = painter_.deviceTransform().m11();
+    const double density = std::max(1.0, painter_.deviceTransform().m11());  // Qt paints no pixmap smaller.
     const QString key =
         QString("map label %1 %2 %3 ").arg(density).arg(haloOpacity).arg(font_.pixelSize()) + ink.name() + label;
     QPixmap image;
@@ -134,6 +134,7 @@ QRectF paintPlate(QPainter& painter, QRectF view, Qt::Alignment corner, const QS
   if (lines.isEmpty()) return {};
   const QRectF room = view.adjusted(2 * kInset, kInset + 2, -2 * kInset, -kInset - 2);
   const int flags = static_cast<int>(corner) | Qt::TextWordWrap;
+  painter.setPen(ink);  // With no pen, text has no bounds.
   const QRectF plate = painter.boundingRect(room, flags, lines.join('\n')).adjusted(-kInset, -2, kInset, 2);
   QColor back = palette.color(QPalette::Base);
   back.setAlphaF(0.85F);

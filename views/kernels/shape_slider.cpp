@@ -6,18 +6,19 @@
 
 #include "profiler/trace/recording.h"
 #include "views/model/labels.h"
+#include "views/style/theme.h"
 
 namespace isobar::views {
 namespace {
 
-constexpr int kHandleRadius = 7;
-constexpr int kTrackMargin = kHandleRadius + 2;
+int handleRadiusOf(const QWidget& slider) { return qRound(7 * lineWeight(slider)); }
+int trackMarginOf(const QWidget& slider) { return handleRadiusOf(slider) + 2; }
 
 }  // namespace
 
 ShapeSlider::ShapeSlider() : QSlider(Qt::Horizontal) {
   setPageStep(4);
-  setMinimumHeight(2 * kTrackMargin + 4);
+  setMinimumHeight(2 * trackMarginOf(*this) + 4);
   wheelRest_.setSingleShot(true);
   wheelRest_.setInterval(200);
   connect(&wheelRest_, &QTimer::timeout, this, &ShapeSlider::settle);
@@ -52,33 +53,35 @@ void ShapeSlider::settle() {
 }
 
 QPoint ShapeSlider::positionOf(int stop) const {
-  return {kTrackMargin + (width() - 2 * kTrackMargin) * stop / std::max(1, maximum()), height() / 2};
+  return {trackMarginOf(*this) + (width() - 2 * trackMarginOf(*this)) * stop / std::max(1, maximum()), height() / 2};
 }
 
 int ShapeSlider::stopAt(double x) const {
-  return std::clamp(qRound((x - kTrackMargin) * maximum() / std::max(1, width() - 2 * kTrackMargin)), 0, maximum());
+  return std::clamp(qRound((x - trackMarginOf(*this)) * maximum() / std::max(1, width() - 2 * trackMarginOf(*this))), 0,
+                    maximum());
 }
 
 void ShapeSlider::paintEvent(QPaintEvent*) {
   QPainter painter(this);
   const QColor active = palette().color(isEnabled() ? QPalette::Link : QPalette::PlaceholderText);
-  const double pitch = static_cast<double>(width() - 2 * kTrackMargin) / std::max(1, maximum());
+  const double pitch = static_cast<double>(width() - 2 * trackMarginOf(*this)) / std::max(1, maximum());
   for (int stop = 0; stop < std::ssize(stops_); ++stop) {
-    const double centre = kTrackMargin + pitch * stop;
-    const double left = std::round(std::max<double>(centre - pitch / 2, kTrackMargin));
-    const double right = std::round(std::min<double>(centre + pitch / 2, width() - kTrackMargin));
+    const double centre = trackMarginOf(*this) + pitch * stop;
+    const double left = std::round(std::max<double>(centre - pitch / 2, trackMarginOf(*this)));
+    const double right = std::round(std::min<double>(centre + pitch / 2, width() - trackMarginOf(*this)));
     const bool isLegal = stops_[stop].refusal().empty();
-    painter.fillRect(QRectF(left, height() / 2.0 - 3, right - left - 1, 6),
+    painter.fillRect(QRectF(left, height() / 2.0 - 3 * lineWeight(*this), right - left - 1, 6 * lineWeight(*this)),
                      isLegal ? active : palette().color(QPalette::Mid));
   }
   painter.setRenderHint(QPainter::Antialiasing);
   painter.setPen(QPen(hasFocus() ? active : palette().color(QPalette::Window), 2));
   painter.setBrush(palette().color(QPalette::Text));
-  painter.drawEllipse(QPointF(positionOf(value()).x(), height() / 2.0), kHandleRadius, kHandleRadius);
+  painter.drawEllipse(QPointF(positionOf(value()).x(), height() / 2.0), handleRadiusOf(*this), handleRadiusOf(*this));
 }
 
 bool ShapeSlider::event(QEvent* event) {
   if (event->type() == QEvent::FocusOut) settle();
+  if (event->type() == QEvent::FontChange) setMinimumHeight(2 * trackMarginOf(*this) + 4);
   if (event->type() != QEvent::ToolTip || stops_.empty()) return QSlider::event(event);
   const auto* help = static_cast<QHelpEvent*>(event);
   const wire::ShapeOption& stop = stops_[stopAt(help->pos().x())];

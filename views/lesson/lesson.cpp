@@ -26,7 +26,7 @@ class LessonReader {
     QStringDecoder decoder(QStringDecoder::Utf8, QStringDecoder::Flag::Stateless);
     const QString words = decoder(bytes);
     if (decoder.hasError() || words.contains(QChar(0))) throw mistake("this is not UTF-8 text");
-    const QString bare = words.trimmed();
+    const QString bare = words.trimmed().replace(QChar::Nbsp, ' ');
     if (fenceLine_ > 0) return bare.startsWith("```") ? closeBlock() : void(block_ += bare + '\n');
     if (bare.startsWith("```")) return openBlock(bare.mid(3).trimmed());
     if (bare.startsWith("## ")) return beginStep(bare.mid(3).trimmed());

@@ -9,7 +9,7 @@
 
 namespace isobar::views {
 
-Narration::Narration() : title_(plainLabel(Voice::Strong)) {
+Narration::Narration() : heading_(new QHBoxLayout), title_(plainLabel(Voice::Strong)) {
   title_->setObjectName("stepTitle");
   title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* text = new QWidget;
@@ -34,10 +34,13 @@ Narration::Narration() : title_(plainLabel(Voice::Strong)) {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(14, 8, 14, 2);
   layout->setSpacing(4);
-  layout->addWidget(title_);
+  heading_->addWidget(title_, 1);
+  layout->addLayout(heading_);
   layout->addWidget(area, 1);
   suitFont();
 }
+
+void Narration::addToHeading(QWidget* widget) { heading_->addWidget(widget); }
 
 void Narration::tell(const QString& title, const std::vector<Column>& columns) {
   title_->setText(title);

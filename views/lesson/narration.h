@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+class QHBoxLayout;
 class QLabel;
 
 namespace isobar::views {
@@ -18,12 +19,15 @@ class Narration final : public QWidget {
 
   Narration();
 
+  /// At the right of the title.
+  void addToHeading(QWidget* widget);
   void tell(const QString& title, const std::vector<Column>& columns);
 
  private:
   void changeEvent(QEvent* event) override;
   void suitFont();
 
+  QHBoxLayout* heading_;
   QLabel* title_;
   std::array<QLabel*, 2> columns_{};
 };

@@ -45,7 +45,7 @@ QCPGraph& StudyPlot::addMeasured(const QString& name, int series) {
 QCPGraph& StudyPlot::addGuide(const QString& name, const QColor& ink) {
   QCPGraph& graph = *addGraph();
   graph.setName(name);
-  graph.setPen(QPen(ink, 1, Qt::DashLine));
+  graph.setPen(QPen(ink, 1.2, Qt::DashLine));
   name.isEmpty() ? graph.removeFromLegend() : graph.addToLegend();
   return graph;
 }

@@ -82,7 +82,7 @@ class TimelinePlot final : public ThemedPlot {
     model_.chooseRange(follow->isChecked() ? std::nullopt
                                            : std::optional(profiler::TimeSpan{nanoseconds(xAxis->range().lower),
                                                                               nanoseconds(xAxis->range().upper)}));
-    ticker_->setTickCount(std::max(2, width() / 130));
+    ticker_->setTickCount(std::max(2, width() / (9 * fontMetrics().height())));
     xAxis->setLabel(ticker_->tickOrigin() == 0 ? tr("Time")
                                                : tr("Time from %1 s").arg(1e-9 * ticker_->tickOrigin(), 0, 'f', 6));
     lanes_->arrange();

@@ -145,7 +145,8 @@ TEST_F(Lessons, AQuestionComesBeforeItsAnswerAndThePresentersKeysWork) {
   press(Qt::Key_B);
   EXPECT_EQ(brightness(), 0);
   press(Qt::Key_Escape);
-  EXPECT_EQ(lesson->stage().fontMetrics().height(), usualHeight);
+  EXPECT_LT(lesson->stage().fontMetrics().height(), 1.5 * usualHeight);
+  EXPECT_TRUE(lesson->findChild<QComboBox*>("steps")->isVisible());
 }
 
 TEST_F(Lessons, ACpuStepRunsLiveAndAGpuStepSaysWhyNot) {
