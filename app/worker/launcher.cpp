@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,6 +20,25 @@ namespace {
 
 constexpr int kNotFound = 127;
 std::atomic<pid_t> child = 0;
+
+/// Told to stop while its ranks are starting, mpirun can hang. So if this process dies, another kills it a little
+/// later.
+pid_t startUndertaker(pid_t launcher) {
+  const auto handle = static_cast<int>(syscall(SYS_pidfd_open, launcher, 0));
+  const pid_t parent = getpid();
+  const pid_t id = fork();
+  if (id != 0) {
+    close(handle);
+    return id;
+  }
+  setsid();
+  dup2(handle, 0);
+  closefrom(1);
+  while (getppid() == parent) sleep(1);
+  sleep(3);
+  syscall(SYS_pidfd_send_signal, 0, SIGKILL, nullptr, 0);
+  _exit(0);
+}
 
 }  // namespace
 
@@ -48,9 +68,11 @@ int runToEnd(std::vector<std::string> words, const std::string& output, const st
     _exit(kNotFound);
   }
   child = id;
+  const pid_t undertaker = startUndertaker(id);
   int status = 0;
   while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
   child = 0;
+  if (undertaker > 0 && kill(undertaker, SIGKILL) == 0) waitpid(undertaker, nullptr, 0);
   if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound)
     throw engine::RunError("A run on several ranks needs Open MPI's mpirun; install it, or add its folder to PATH.");
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

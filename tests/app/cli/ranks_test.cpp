@@ -103,12 +103,25 @@ TEST_F(Cli, ARankThatFailsEndsTheRunWithItsReason) {
   // The capture appears once every rank is running.
   const std::string lasting = small + " --ranks 3 --steps 100000000 -o killed.isobar";
   const std::string killing =
-      "for i in $(seq 600); do [ -e killed.isobar ] && break; sleep 0.05; done; pkill -KILL -n -P $(pgrep -P $!)";
+      "for i in $(seq 600); do [ -e killed.isobar ] && break; sleep 0.05; done; pkill -KILL -n -P $(pgrep -x mpirun -P "
+      "$!)";
   const Outcome killed = runShell(folder, fmt::format("{} & {}; wait $!", lasting, killing));
   EXPECT_EQ(killed.exitCode, 1);
   // Open MPI adds a line of its own if a message was on its way.
   EXPECT_THAT(killed.errors, testing::EndsWith("isobar: A rank was ended by a signal (Killed).\n"));
   EXPECT_EQ(json("isobar stats killed.isobar")["workload"], "olam");
+}
+
+TEST_F(Cli, ALauncherThatHangsDoesNotOutliveItsCommand) {
+  writeFile(folder / "mpirun", "#!/bin/sh\ntrap '' TERM\necho $$ > id\nexec sleep 60\n");
+  const auto until = [](const std::string& test) {
+    return "for i in $(seq 300); do " + test + " && break; sleep 0.05; done; ";
+  };
+  const std::string isGone = "! grep -qs '(sleep) S' /proc/$(cat id)/stat";
+  EXPECT_EQ(runShell(folder, "chmod +x mpirun; PATH=$PWD:$PATH " + small + " --ranks 2 & " + until("[ -s id ]")
+                                 + "sleep 0.2; kill -KILL $!; " + until(isGone) + isGone)
+                .exitCode,
+            0);
 }
 
 TEST_F(Cli, InterruptedRanksLeaveACheckpoint) {

@@ -17,12 +17,16 @@ double residentMebibytes(qint64 process) {
 }
 
 TEST_F(Window, SurvivesTenThousandRandomActions) {
+  // A worker's report would otherwise go to the window's Log.
+  for (const char* options : {"ASAN_OPTIONS", "UBSAN_OPTIONS"})
+    qputenv(options, "detect_leaks=0:log_path=" + QByteArray((folder / "report").c_str()));
   runFor(1, "openmp", 4);
   const int kills = runMonkey(*window, qEnvironmentVariableIntValue("ISOBAR_SEED"), 10000);
   std::printf("%d workers were killed\n", kills);
   EXPECT_GT(kills, 10);
   window->controller().place({});
   runFor(2, "openmp", 6);
+  for (const auto& report : std::filesystem::directory_iterator(folder.path())) ADD_FAILURE() << readFile(report);
 }
 
 /// The window's store of events fills and halves, so the peaks of two long stretches are compared.

@@ -135,6 +135,7 @@ int runMonkey(app::MainWindow& window, unsigned seed, int actions) {
   std::function<void()> next = [&] {
     alarm(60);
     QTimer::singleShot(8, &context, next);
+    if (done % 1000 == 999) std::fprintf(stderr, "%d actions; %s\n", done + 1, qPrintable(window.windowTitle()));
     if (done++ < actions) return monkey.act();
     for (QWidget* over : {QApplication::activePopupWidget(), QApplication::activeModalWidget()}) {
       if (over) over->close();
