@@ -153,9 +153,11 @@ void KernelPanel::showShape() {
   for (int row = 0; row < 2; ++row) {
     const Axis& axis = axes_[row];
     auto stops = row == 0 ? kernel.along_x() : kernel.along_y();
+    int open = 0;
     for (wire::ShapeOption& stop : stops) {
       if (stop.refusal().empty() && !model_.canTake(stop.shape()))
         stop.set_refusal(tr("this recording has no time for it").toStdString());
+      open += stop.refusal().empty() ? 1 : 0;
     }
     axis.label->setText(row == 1 ? tr("Block y") : model_.isGpu() ? tr("Block x") : tr("Tile size"));
     axis.slider->setStops(stops, shape);
@@ -163,7 +165,7 @@ void KernelPanel::showShape() {
     axis.box->setValue(row == 0 ? shape.x() : shape.y());
     for (QWidget* widget : std::array<QWidget*, 3>{axis.label, axis.slider, axis.box}) {
       widget->setVisible(!stops.empty());
-      widget->setEnabled(isTunable);
+      widget->setEnabled(isTunable && (model_.isLive() || open > 1));
       widget->setAccessibleName(axis.label->text());
     }
   }

@@ -159,7 +159,8 @@ TEST_F(CliFiles, AnExperimentGivesTheDefaultsOfARun) {
   for (const auto& [text, cause] :
        {std::pair{"workload = 'olam'\n[settings]\nnxp = 1", "a.toml, line 3, nxp: The setting nxp must be"},
         {"workload = 'olam'\n[settings]\nnpx = 4", "line 3, npx"},
-        {"workload = 'weather'", "line 1, workload: There is no workload 'weather'; choose one of olam, fft, custom."},
+        {"workload = 'weather'",
+         "line 1, workload: There is no workload 'weather'; choose one of olam, fft, transfer, custom."},
         {"workload = 'olam'\nblocks = 'wind=8'\nsettings.nxp = 2", "wind"},
         {"[initial]", "--case a.toml"}}) {
     writeFile(folder / "a.toml", text);

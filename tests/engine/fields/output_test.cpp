@@ -74,10 +74,10 @@ TEST_F(ModelOutput, ACheckpointIsTakenUpWhateverThePadding) {
   const auto executor = Executor::create(chooseDevice("serial"));
   Padded wide(8);
   Padded narrow(4);
+  std::ranges::fill(narrow.values, -1);  // The padding is the workload's own, and stays.
   std::vector<double> expected = narrow.values;
   for (int value = 0; value < 30; ++value)
     wide.values[value / 3 * 8 + value % 3] = expected[value / 3 * 4 + value % 3] = 1 / (value + 3.0);
-  std::ranges::fill(narrow.values, -1);
   writeCheckpoint(folder / "a", Overwrite::Refuse, {"padded", {{"text", "two\nlines"}}, 7, 9}, wide, *executor);
   restoreCheckpoint(folder / "a", narrow, *executor);
   EXPECT_EQ(narrow.values, expected);
