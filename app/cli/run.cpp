@@ -262,7 +262,8 @@ void runCommand(WorkloadOptions workload, RunOptions options, bool json) {
   std::vector<std::pair<std::string, engine::BlockShape>> blocks;
   std::ranges::transform(options.blocks, std::back_inserter(blocks), engine::parseBlock);
   RunFiles::requireWritable(workload, options);
-  if (options.demo && workload.output.empty()) throw InputError("--demo needs a capture to write; give -o FILE.isobar.");
+  if (options.demo && workload.output.empty())
+    throw InputError("--demo needs a capture to write; give -o FILE.isobar.");
   if (engine::Ranks::world() && !engine::runnableType(workload.name).takesRanks)
     throw InputError(fmt::format("The workload {} runs on one rank.", workload.name));
   const std::int64_t firstStep = options.restart.empty() ? 0 : applyCheckpoint(workload, options);

@@ -10,7 +10,7 @@ constexpr const char* kPlacesKey = "places";
 constexpr int kMostPlaces = 8;
 
 /// For the host's shell, which is left to expand a leading ~/.
-QString quotedForShell(QString path) {
+QString quotedForShell(const QString& path) {
   const QString home = path.startsWith("~/") ? "~/" : "";
   return home + "'" + path.mid(home.size()).replace("'", "'\\''") + "'";
 }

@@ -61,7 +61,7 @@ class Crew::RankTracer final : public Tracer {
  public:
   RankTracer(Crew& crew, ActivityBuilder& builder) : crew_(crew), merger_(builder) {
     std::vector<std::string> troubles = crew.order({Order::StartTracing}).fromEach;
-    for (std::string& why : troubles) why = why.empty() ? "" : " " + why;
+    for (std::string& why : troubles) why.insert(0, why.empty() ? "" : " ");
     if (std::ranges::any_of(troubles, &std::string::size)) crew.order({Order::StopTracing});
     throwFirst(troubles);
   }

@@ -19,7 +19,7 @@ std::vector<wire::Shape> stopsAround(const wire::KernelInfo& kernel) {
     if (knob.name() == "x" || knob.name() == "y") continue;
     for (const std::string& value : knob.values()) add(toWire(fromWire(shapes.front()).with(fromWire(knob), value)));
   }
-  std::ranges::rotate(shapes, shapes.begin() + 1);  // It ends where it began.
+  std::rotate(shapes.begin(), shapes.begin() + 1, shapes.end());  // It ends where it began.
   return shapes;
 }
 

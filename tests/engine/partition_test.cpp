@@ -25,6 +25,7 @@ TEST(Partition, EachItemHasOneOwnerAndBordersMatch) {
     const Mesh whole = icosahedralMesh(nxp);
     const std::vector<int> owners = partitionCells(whole, ranks);
     std::vector<std::pair<Mesh, MeshPart>> parts;
+    parts.reserve(ranks);
     for (int rank = 0; rank < ranks; ++rank) parts.push_back(partOf(whole, owners, rank));
     for (const auto& [kind, count] : {std::pair{&MeshPart::cells, &MeshCounts::cells},
                                       {&MeshPart::edges, &MeshCounts::edges},

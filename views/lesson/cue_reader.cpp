@@ -24,7 +24,7 @@ auto checkedAt(const Entry& entry, Check check) {
 }
 
 QString oneOf(const Entry& entry, const QStringList& choices) {
-  const QString value = text(entry.numberOrText());
+  QString value = text(entry.numberOrText());
   if (!choices.contains(value))
     throw entry.mistake("it must be one of " + choices.join(", ").toStdString() + ", not '" + value.toStdString()
                         + "'");

@@ -185,7 +185,8 @@ TEST_F(Lessons, WhatTheDataLackIsNamedWithItsLine) {
         {"show = 'slider'\nday = 7\n```", "line 3: This run does not reach that day"},
         {"show = 'slider'\n```\nA\n{rung-gain fp32}", "line 8: these data have no value for {rung-gain fp32}"}}) {
     openText(start + rest);
-    AWAIT(lesson->banner().text().contains(complaint));
+    const QString wanted = complaint;
+    AWAIT(lesson->banner().text().contains(wanted));
   }
 }
 
