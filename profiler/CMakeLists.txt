@@ -1,4 +1,8 @@
+find_package(simdjson REQUIRED)
+
 add_subdirectory(capture)
+add_subdirectory(formats)
+add_subdirectory(inject)
 add_subdirectory(trace)
 
 isobar_library(isobar_occupancy SOURCES occupancy/architecture.cpp occupancy/occupancy.cpp PUBLIC isobar_core)

@@ -29,7 +29,7 @@ isobar_library(isobar_views
           kernels/kernel_panel.cpp kernels/kernel_table.cpp kernels/kernel_table_model.cpp kernels/shape_slider.cpp
           lesson/catalogue.cpp lesson/cue_reader.cpp lesson/figures.cpp lesson/lesson.cpp lesson/narration.cpp
           lesson/pointer.cpp lesson/prose.cpp lesson/replay.cpp lesson/stage.cpp
-          model/labels.cpp model/run_model.cpp model/stored_answers.cpp
+          model/labels.cpp model/range_job.cpp model/run_model.cpp model/stored_answers.cpp
           parallel/link_page.cpp parallel/ranks_page.cpp parallel/scaling_page.cpp parallel/study_plot.cpp
           plots/curve_plots.cpp plots/image_plot.cpp plots/measuring_page.cpp plots/shape_plot.cpp plots/themed_plot.cpp
           explain/advice_panel.cpp explain/block_map_panel.cpp explain/counters_panel.cpp explain/measured_panel.cpp
@@ -42,7 +42,9 @@ isobar_library(isobar_views
           compare/compare_panel.cpp compare/comparison.cpp compare/spread_plot.cpp compare/step_pair.cpp
           ladder/ladder_panel.cpp model/side_job.h style/result_table.cpp
           sweep/sweep_chart.cpp sweep/sweep_panel.cpp
-          timeline/lane_layer.cpp timeline/timeline.cpp
+          timeline/arrows.cpp timeline/event_styles.cpp timeline/event_text.cpp timeline/lane_layer.cpp
+          timeline/minimap.cpp timeline/row_layout.cpp timeline/search_bar.cpp timeline/statistics_panel.cpp
+          timeline/statistics_table.cpp timeline/timeline.cpp timeline/timeline_plot.cpp
           transform/butterfly_diagram.cpp transform/butterfly_page.cpp transform/length_page.cpp
           transform/transform_panel.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/model_bench.h"
 #include "app/cli/report.h"
+#include "app/cli/trace_bench.h"
 #include "app/cli/tuning_bench.h"
 #include "engine/core/text.h"
 #include "engine/registry.h"
@@ -11,24 +12,25 @@
 
 namespace isobar::app {
 
-void benchCommand(const std::string& suite, unsigned seed, const DeviceOptions& options, bool json) {
+void benchCommand(const BenchOptions& bench, const DeviceOptions& options, bool json) {
   const engine::Device device = engine::chooseDevice(options.backend, options.gpu);
   std::vector<engine::BenchResult> results;
   const auto run = [&](const std::string& name, const auto& measure) {
-    if (!suite.empty() && suite != name) return;
+    if (!bench.suite.empty() && bench.suite != name) return;
     fmt::print(stderr, "Timing {}...\n", name);
     for (engine::BenchResult& result : measure()) results.push_back(std::move(result));
   };
   for (const engine::WorkloadType& type : engine::workloadTypes()) {
     if (!type.bench) continue;
     run(type.name, [&] {
-      std::vector<engine::BenchResult> own = type.bench(device, seed);
+      std::vector<engine::BenchResult> own = type.bench(device, bench.seed);
       if (type.name == "olam") std::ranges::move(benchModelLimits(device), std::back_inserter(own));
       return own;
     });
   }
   run("tuning", [&] { return benchTuning(device); });
   run("profiler", [&] { return profiler::benchResponse(device, engine::workloadTypes().front()); });
+  run("trace", [&] { return benchTraces(std::llround(bench.events), bench.seed); });
 
   Report report;
   report.json = {{"device", device.name}, {"backend", backendName(device.backend)}};

@@ -90,6 +90,18 @@ struct CompareOptions {
   bool force = false;
 };
 
+struct TraceOptions {
+  std::vector<std::string> command;
+  double start = 0;  ///< Seconds, as is the duration.
+  double duration = 1e9;
+};
+
+struct BenchOptions {
+  std::string suite;
+  unsigned seed = 1;
+  double events = 1e7;
+};
+
 struct OccupancyOptions {
   std::string architecture;
   int block = 0;
@@ -106,10 +118,14 @@ void compareCommand(const CompareOptions& options, bool json);
 /// Writes a TOML description beside a .cu file.
 void draftCommand(const std::string& source, bool force, bool json);
 void devicesCommand(bool json);
-void statsCommand(const std::string& path, bool json);
+void statsCommand(const std::vector<std::filesystem::path>& paths, bool json);
+/// Both of these use only the output of their WorkloadOptions.
+void exportCommand(const std::vector<std::filesystem::path>& paths, const WorkloadOptions& options, bool json);
+/// Returns the program's exit code.
+int traceCommand(const TraceOptions& options, const WorkloadOptions& files, bool json);
 void fieldsCommand(const FieldsOptions& options, bool json);
 void occupancyCommand(const OccupancyOptions& options, bool json);
-void benchCommand(const std::string& suite, unsigned seed, const DeviceOptions& options, bool json);
+void benchCommand(const BenchOptions& bench, const DeviceOptions& options, bool json);
 void serveCommand(void (*serve)(int input, int output));
 
 }  // namespace isobar::app

@@ -11,6 +11,8 @@
 #include "profiler/compare/field_comparison.h"
 #include "profiler/compare/times.h"
 #include "profiler/compare/twin.h"
+#include "profiler/formats/traces.h"
+#include "profiler/trace/names.h"
 
 namespace isobar::app {
 namespace {
@@ -23,12 +25,8 @@ constexpr double kUsualTwinSeconds = 30;
 
 Recording load(const std::string& path, const char* role, Report& report) {
   Recording recording;
-  const bool isCutOff = profiler::readCapture(path,
-                                              [&](wire::Record&& record, double) {
-                                                recording.apply(std::move(record));
-                                                return true;
-                                              })
-                        == profiler::CaptureEnd::CutOff;
+  const bool isCutOff =
+      profiler::loadTraces(std::array{std::filesystem::path(path)}, recording) == profiler::CaptureEnd::CutOff;
   const wire::RunInfo& run = recording.run();
   report.json[role] = {{"title", run.title()},
                        {"device", run.device().name()},
@@ -52,8 +50,8 @@ void addTimes(const Recording& baseline, const Recording& run, Report& report) {
     if (row.baseline && row.run) entry["speedup"] = row.speedup();
     row.isWholeStep() ? void(report.json["step"] = entry) : report.json["kernels"].push_back(entry);
     const bool isReshaped = row.baseline && row.run && row.baseline->shape != row.run->shape;
-    rows.push_back({row.name, timeText(row.baseline), timeText(row.run), row.changeText(),
-                    isReshaped ? row.baseline->shape + " → " + row.run->shape : ""});
+    rows.push_back({elided(profiler::readableName(row.name)), timeText(row.baseline), timeText(row.run),
+                    row.changeText(), isReshaped ? row.baseline->shape + " → " + row.run->shape : ""});
   }
   if (std::ranges::count(rows, "", [](const auto& row) { return row.back(); }) + 1 == std::ssize(rows))
     rows[0].back().clear();

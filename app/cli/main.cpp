@@ -38,6 +38,10 @@ class CommandLine {
       experiment_ = loadExperiment(words_[1]);
       words_[1] = experiment_->workload;
     }
+    if (const auto dashes = std::ranges::find(words_, "--"); dashes != words_.end() && words_[0] == "trace") {
+      trace_.command.assign(dashes + 1, words_.end());
+      words_.erase(dashes, words_.end());
+    }
     app_.set_version_flag("--version", "Isobar " ISOBAR_VERSION);
     app_.footer("Example:\n  isobar run olam --days 10 -o storm.isobar\n\nThe window is isobar-ui.");
     app_.require_subcommand(0, 1);
@@ -63,10 +67,8 @@ class CommandLine {
                                  "isobar draft saxpy.cu", [this] { draftCommand(file_, workload_.force, json_); });
     draft.add_option("file", file_, "A .cu file; the description goes beside it")->required();
     draft.add_flag("--force", workload_.force, "Replace the description if it exists");
-    addCommand(app_, "stats", "Summarise a capture", "isobar stats storm.isobar",
-               [this] { statsCommand(file_, json_); })
-        .add_option("file", file_, "A .isobar capture")
-        ->required();
+    addTrace();
+    addTraceFiles();
     addFields();
     addOccupancy();
     addBench();
@@ -80,7 +82,7 @@ class CommandLine {
     try {
       app_.parse(std::vector<std::string>{words_.rbegin(), words_.rend()});
       if (app_.get_subcommands().empty()) fmt::print("{}", app_.help());
-      return 0;
+      return exitCode_;
     } catch (const CLI::Success& help) {
       return app_.exit(help);
     } catch (const CLI::ParseError& error) {
@@ -223,12 +225,46 @@ class CommandLine {
         ->check(between(2, 4096));
   }
 
+  void addTrace() {
+    CLI::App& command =
+        addCommand(app_, "trace", "Run any CUDA program, and record its kernels, copies, calls and NVTX ranges",
+                   "isobar trace -o train.isobar -- python train.py --epochs 1",
+                   [this] { exitCode_ = traceCommand(trace_, workload_, json_); });
+    command.add_option("program", trace_.command, "The program and its arguments, after --");
+    command.add_option("-o,--output", workload_.output, "Record a capture; %p stands for a process number")
+        ->type_name("FILE.isobar");
+    command.add_flag("--force", workload_.force, "Replace it if it exists");
+    command.add_option("--start", trace_.start, "Begin so long after the program does")
+        ->type_name("SECONDS")
+        ->check(between(0, 1e8));
+    command.add_option("--duration", trace_.duration, "Record for so long; the program runs on")
+        ->type_name("SECONDS")
+        ->check(between(0.001, 1e8));
+  }
+
+  void addTraceFiles() {
+    constexpr const char* kFiles = "Captures, or traces from PyTorch, JAX, Nsight Systems, nvprof or rocprofv3";
+    const auto paths = [this] { return std::vector<std::filesystem::path>(files_.begin(), files_.end()); };
+    addCommand(app_, "stats", "Summarise a capture or another profiler's trace", "isobar stats train.pt.trace.json.gz",
+               [=, this] { statsCommand(paths(), json_); })
+        .add_option("file", files_, kFiles)
+        ->required();
+    CLI::App& command = addCommand(
+        app_, "export", "Write a timeline for Perfetto, as a table or a report, or as a capture",
+        "isobar export report.sqlite -o report.html", [=, this] { exportCommand(paths(), workload_, json_); });
+    command.add_option("file", files_, kFiles)->required();
+    command.add_option("-o,--output", workload_.output, "Its name ends in .json, .json.gz, .csv, .html or .isobar")
+        ->type_name("FILE")
+        ->required();
+    command.add_flag("--force", workload_.force, "Replace it if it exists");
+  }
+
   void addCompare() {
     CLI::App& command =
         addCommand(app_, "compare", "Compare the times and the fields of two captures",
                    "isobar compare before.isobar after.isobar", [this] { compareCommand(compare_, json_); });
-    command.add_option("baseline", compare_.baseline, "A .isobar capture")->required();
-    command.add_option("run", compare_.run, "The capture to hold against it")->required();
+    command.add_option("baseline", compare_.baseline, "A capture, or another profiler's trace")->required();
+    command.add_option("run", compare_.run, "The one to hold against it")->required();
     command.add_flag_function(
         "--twin,!--no-twin", [this](std::int64_t count) { compare_.twin = count > 0; },
         "Run the baseline's perturbed twin however long it takes, or not at all; by default, if 30 s will do");
@@ -310,13 +346,15 @@ class CommandLine {
 
   void addBench() {
     CLI::App& command = addCommand(app_, "bench", "Time the workloads and the profiler, beside their peers",
-                                   "isobar bench fft", [this] { benchCommand(suite_, seed_, device_, json_); });
-    std::vector<std::string> suites{"profiler", "tuning"};
+                                   "isobar bench fft", [this] { benchCommand(bench_, device_, json_); });
+    std::vector<std::string> suites{"profiler", "trace", "tuning"};
     for (const engine::WorkloadType& type : engine::workloadTypes()) {
       if (type.bench) suites.push_back(type.name);
     }
-    command.add_option("suite", suite_, "One suite; by default all")->check(CLI::IsMember(suites));
-    command.add_option("--seed", seed_, "Draws the FFT's random lengths")->capture_default_str();
+    command.add_option("suite", bench_.suite, "One suite; by default all")->check(CLI::IsMember(suites));
+    command.add_option("--seed", bench_.seed, "Draws the FFT's random lengths, and the made-up traces")
+        ->capture_default_str();
+    command.add_option("--events", bench_.events, "In the made-up capture; by default 1e7")->check(between(1000, 2e8));
     addDeviceOptions(command, device_);
   }
 
@@ -333,8 +371,10 @@ class CommandLine {
   OccupancyOptions occupancy_;
   DeviceOptions device_;
   std::string file_;
-  std::string suite_;
-  unsigned seed_ = 1;
+  std::vector<std::string> files_;
+  TraceOptions trace_;
+  BenchOptions bench_;
+  int exitCode_ = 0;
   int most_ = 0;
 };
 
@@ -346,7 +386,7 @@ int main(int argc, char** argv) {
   using isobar::engine::exitCodeOf;
   const std::vector<std::string> words(argv + 1, argv + argc);
   const auto command = [&] { return exitCodeOf("isobar", [&] { return isobar::app::CommandLine(words).run(); }); };
-  // A rank's own child inherits the launcher's variables, but is no rank.
-  if (!words.empty() && words[0] == "trials") return command();
+  // A rank's own child inherits the launcher's variables, but is no rank. Under `trace`, the program is the rank.
+  if (!words.empty() && (words[0] == "trials" || words[0] == "trace")) return command();
   return exitCodeOf("isobar", [&] { return isobar::app::leadOrFollow(command); });
 }

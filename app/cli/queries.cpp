@@ -1,11 +1,10 @@
-// The commands that only report: devices, stats and occupancy.
+// The commands that only report: devices and occupancy.
 
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
 #include "engine/core/text.h"
-#include "profiler/capture/capture_file.h"
 #include "profiler/session/describe.h"
 
 namespace isobar::app {
@@ -33,45 +32,6 @@ void devicesCommand(bool json) {
     report.json["why_no_gpu"] = list.whyNoGpu;
     report.addLine(list.whyNoGpu);
   }
-  report.print(json);
-}
-
-void statsCommand(const std::string& path, bool json) {
-  wire::RunInfo run;
-  wire::Status status;
-  std::string failure;
-  profiler::Totals totals;
-  std::vector<wire::KernelCounters> counters;
-  std::int64_t frames = 0;
-  const profiler::CaptureEnd end = profiler::readCapture(path, [&](wire::Record&& record, double) {
-    if (record.has_run()) run = record.run();
-    if (record.has_status()) status = record.status();
-    if (record.has_notice()) failure = record.notice().text();
-    if (record.has_activity()) totals.add(record.activity());
-    if (record.has_frame()) ++frames;
-    counters.insert(counters.end(), record.counters().kernels().begin(), record.counters().kernels().end());
-    return true;
-  });
-
-  Report report;
-  const bool isCutOff = end == profiler::CaptureEnd::CutOff;
-  report.json = {{"workload", run.workload()},
-                 {"title", run.title()},
-                 {"device", run.device().name()},
-                 {"backend", run.device().backend()},
-                 {"steps", totals.steps()},
-                 {"frames", frames},
-                 {"cut_off", isCutOff}};
-  report.addLine(run.title());
-  report.addLine(fmt::format("Recorded on {}: {} steps, {} frames", deviceText(run.device()), totals.steps(), frames));
-  for (const wire::Metric& metric : status.metrics()) report.addMetric(metric);
-  if (isCutOff) report.addLine("The capture is cut off; these figures run to its last whole record.");
-  for (const auto& [key, text] : {std::pair{"failure", failure}, {"why_untraced", run.why_untraced()}}) {
-    if (text.empty()) continue;
-    report.json[key] = text;
-    report.addLine(text);
-  }
-  report.addTrace(totals, counters);
   report.print(json);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/text.h"
+#include "profiler/trace/names.h"
 
 namespace isobar::app {
 namespace {
@@ -14,6 +15,14 @@ std::size_t characters(const std::string& text) {
 }
 
 }  // namespace
+
+std::string elided(const std::string& name) {
+  constexpr std::size_t kWidth = 56;
+  if (characters(name) <= kWidth) return name;
+  std::size_t end = kWidth - 1;
+  while ((name[end] & 0xc0) == 0x80) ++end;
+  return name.substr(0, end) + "…";
+}
 
 std::string deviceText(const wire::Device& device) {
   return fmt::format(
@@ -49,7 +58,8 @@ void Report::addMetric(const wire::Metric& metric) {
                       metric.unit().empty() ? "" : " ", metric.unit()));
 }
 
-void Report::addTrace(const profiler::Totals& totals, const std::vector<wire::KernelCounters>& counters) {
+void Report::addTrace(const profiler::Totals& totals, const std::vector<wire::KernelCounters>& counters,
+                      std::size_t mostRows) {
   const profiler::Tally kernels = totals.ofKind(wire::EventType::KERNEL);
   const profiler::Tally copies = totals.ofKind(wire::EventType::COPY);
   json.update({{"kernels", kernels.count},
@@ -79,9 +89,9 @@ void Report::addTrace(const profiler::Totals& totals, const std::vector<wire::Ke
                {"min_ns", tally.minNs},
                {"max_ns", tally.maxNs},
                {"share", share}};
-    rows.push_back({name, fmt::format("{:.1f}%", 100 * share), std::to_string(tally.count),
-                    engine::durationText(tally.meanNs()), engine::durationText(tally.minNs),
-                    engine::durationText(tally.maxNs)});
+    rows.push_back({elided(profiler::readableName(name)), fmt::format("{:.1f}%", 100 * share),
+                    std::to_string(tally.count), engine::durationText(tally.meanNs()),
+                    engine::durationText(tally.minNs), engine::durationText(tally.maxNs)});
     const auto measured = std::ranges::find(counters.rbegin(), counters.rend(), name, &wire::KernelCounters::kernel);
     if (measured != counters.rend()) {
       entry.update({{"achieved_occupancy", measured->achieved_occupancy()}, {"dram_bytes", measured->dram_bytes()}});
@@ -89,6 +99,10 @@ void Report::addTrace(const profiler::Totals& totals, const std::vector<wire::Ke
                                              engine::bytesText(measured->dram_bytes())});
     }
     json["top"].push_back(entry);
+  }
+  if (const std::size_t count = rows.size() - 1; count > mostRows) {
+    rows.resize(mostRows + 1);
+    rows.push_back({fmt::format("and {} more", count - mostRows)});
   }
   if (rows.size() > 1) addTable(rows);
   addRanks(profiler::RankTotals(totals));
@@ -116,8 +130,8 @@ void Report::addRanks(const profiler::RankTotals& ranks) {
   addLine(fmt::format("The busiest rank works {:.1f}% longer than the mean.", 100 * ranks.imbalance()));
 }
 
-void Report::print(bool asJson) const {
-  fmt::print("{}", asJson ? json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : text_);
+void Report::print(bool asJson, std::FILE* stream) const {
+  fmt::print(stream, "{}", asJson ? json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : text_);
 }
 
 }  // namespace isobar::app

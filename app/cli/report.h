@@ -20,16 +20,21 @@ class Report {
   void addTable(const std::vector<std::vector<std::string>>& rows, bool endsInWords = false);
   /// One "label  value unit" line, and its JSON key.
   void addMetric(const wire::Metric& metric);
-  /// The totals of a trace, and its kernels by share of time, with their counters where `counters` has them.
-  void addTrace(const profiler::Totals& totals, const std::vector<wire::KernelCounters>& counters);
+  /// The totals of a trace, and its kernels by share of time, with their counters where `counters` has them. The JSON
+  /// has every kernel, however few rows are printed.
+  void addTrace(const profiler::Totals& totals, const std::vector<wire::KernelCounters>& counters,
+                std::size_t mostRows = SIZE_MAX);
 
-  void print(bool asJson) const;
+  void print(bool asJson, std::FILE* stream = stdout) const;
 
  private:
   void addRanks(const profiler::RankTotals& ranks);
 
   std::string text_;
 };
+
+/// Cut to the width of a table's first column.
+std::string elided(const std::string& name);
 
 /// "NVIDIA H200 (cuda)", "AMD EPYC (openmp, 2 threads)".
 std::string deviceText(const wire::Device& device);

@@ -20,13 +20,14 @@
 #include "views/source/source_panel.h"
 #include "views/style/theme.h"
 #include "views/sweep/sweep_panel.h"
+#include "views/timeline/statistics_panel.h"
 #include "views/timeline/timeline.h"
 
 namespace isobar::app {
 namespace {
 
 constexpr int kLayoutVersion = 1;  // A remembered layout of other docks than these is passed over.
-constexpr std::array kLayoutKeys{"window/layout", "window/fieldsLayout"};
+constexpr std::array kLayoutKeys{"window/layout", "window/fieldsLayout", "window/traceLayout"};
 
 /// A heading in place of the style's title bar. Dragging it still moves the dock, and the View menu hides it.
 QWidget* dockTitle(const QString& words) {
@@ -56,7 +57,7 @@ Docks::Docks(QMainWindow& window, views::RunModel& model, WorkerProcess& worker)
       fieldsOnly_(new QAction(views::themedIcon("fit"), tr("&Fields only"), this)),
       kernels_(addDock("kernelsDock", tr("Kernels"), new views::KernelTable(model))),
       selected_(addDock("selectedDock", tr("Selected kernel"), scrolling(new views::KernelPanel(model)))),
-      timeline_(addDock("timelineDock", tr("Timeline"), views::makeTimeline(model))),
+      timeline_(addDock("timelineDock", tr("Timeline"), views::makeSearchableTimeline(model))),
       analysis_(addDock("analysisDock", tr("Analysis"), makeAnalysisTabs())),
       inspect_(addDock("inspectDock", tr("Field plots"), plots_)) {
   auto* lines = new QPlainTextEdit;
@@ -103,20 +104,27 @@ QWidget* Docks::makeAnalysisTabs() {
   tabs->addTab(new views::SweepPanel(model_), tr("Sweep"));
   tabs->addTab(ladder_, tr("Ladder"));
   tabs->addTab(scrolling(compare_), tr("Compare"));
-  const int ranks = tabs->addTab(views::makeRanksPage(model_), tr("Ranks"));
-  const int scaling = tabs->addTab(views::makeScalingPage(model_, scaling_), tr("Scaling"));
+  tabs->addTab(views::makeRanksPage(model_), tr("Ranks"));
+  tabs->addTab(views::makeScalingPage(model_, scaling_), tr("Scaling"));
   tabs->addTab(views::makeCountersPanel(model_), tr("Roofline"));
   tabs->addTab(views::makeBlockMapPanel(model_), tr("SM map"));
   tabs->addTab(views::makeAdvicePanel(model_), tr("Advice"));
+  tabs->addTab(views::makeStatisticsPanel(model_), tr("Statistics"));
   tabs->addTab(source_, tr("Source"));
   tabs->addTab(views::makeCalculator(model_), tr("Calculator"));
   connect(&model_, &views::RunModel::changed, tabs, [=, this](int changes) {
     if (changes & views::RunModel::Run) {
       const wire::RunInfo& run = model_.recording().run();
-      tabs->setTabVisible(ranks, run.ranks() > 1);
-      tabs->setTabVisible(scaling, run.step_seconds() > 0);
+      const QStringList ofTraces{"occupancy", "compare", "advice", "statistics", "calculator"};
+      for (int tab = 0; tab < tabs->count(); ++tab) {
+        const QString name = tabNames().at(tab);
+        tabs->setTabVisible(tab, model_.isTrace()  ? ofTraces.contains(name)
+                                 : name == "ranks" ? run.ranks() > 1
+                                                   : name != "scaling" || run.step_seconds() > 0);
+      }
     }
-    if (changes & views::RunModel::Run) tabs->setTabText(0, model_.isGpu() ? tr("Occupancy") : tr("Tile size"));
+    if (changes & views::RunModel::Run)
+      tabs->setTabText(0, model_.isGpu() || model_.isTrace() ? tr("Occupancy") : tr("Tile size"));
     if (changes & views::RunModel::Run) suitPlots();
     if (changes & views::RunModel::Build && model_.build()) showTab("source");
   });
@@ -124,12 +132,12 @@ QWidget* Docks::makeAnalysisTabs() {
 }
 
 QStringList Docks::tabNames() {
-  return {"occupancy", "sweep",  "ladder", "compare", "ranks",     "scaling",
-          "roofline",  "sm-map", "advice", "source",  "calculator"};
+  return {"occupancy", "sweep",  "ladder", "compare",    "ranks",  "scaling",
+          "roofline",  "sm-map", "advice", "statistics", "source", "calculator"};
 }
 
 void Docks::showTab(const QString& name) {
-  fieldsOnly_->setChecked(wasFieldsOnly_ = false);
+  if (subject_ != Subject::Trace) fieldsOnly_->setChecked(wasFieldsOnly_ = false);
   analysis_->show();
   analysis_->raise();
   static_cast<QTabWidget*>(analysis_->widget())->setCurrentIndex(static_cast<int>(tabNames().indexOf(name)));
@@ -157,13 +165,27 @@ void Docks::arrangeProfiler() {
                       Qt::Vertical);
 }
 
+void Docks::arrangeTrace() {
+  window_.addDockWidget(Qt::RightDockWidgetArea, inspect_);
+  window_.addDockWidget(Qt::LeftDockWidgetArea, timeline_);
+  window_.splitDockWidget(timeline_, kernels_, Qt::Vertical);
+  window_.splitDockWidget(kernels_, analysis_, Qt::Horizontal);
+  window_.splitDockWidget(kernels_, selected_, Qt::Vertical);
+  for (QDockWidget* dock : profilerDocks()) dock->show();
+  const int line = window_.fontMetrics().height();
+  const int lower = std::max(19 * line, window_.height() * 36 / 100);
+  window_.resizeDocks({kernels_, analysis_}, {window_.width() * 40 / 100, window_.width() * 60 / 100}, Qt::Horizontal);
+  window_.resizeDocks({timeline_, analysis_, kernels_, selected_},
+                      {window_.height() - 6 * line - lower, lower, lower - 9 * line, 9 * line}, Qt::Vertical);
+}
+
 void Docks::arrangeAfresh() {
   for (QDockWidget* dock : profilerDocks() + QList{inspect_, log_}) {
     dock->setFloating(false);
     window_.removeDockWidget(dock);
   }
   window_.addDockWidget(Qt::BottomDockWidgetArea, log_);
-  if (!isFieldsOnly_) return arrangeProfiler();
+  if (layout_ != FieldsOnly) return layout_ == WithProfiler ? arrangeProfiler() : arrangeTrace();
   for (QDockWidget* dock : profilerDocks()) window_.addDockWidget(Qt::LeftDockWidgetArea, dock);
   window_.addDockWidget(Qt::RightDockWidgetArea, inspect_);
   inspect_->show();
@@ -171,15 +193,17 @@ void Docks::arrangeAfresh() {
 }
 
 void Docks::restoreLayout() {
-  if (!window_.restoreState(layouts_[isFieldsOnly_ ? 1 : 0], kLayoutVersion)) arrangeAfresh();
-  for (const QDockWidget* dock : profilerDocks()) dock->toggleViewAction()->setEnabled(!isFieldsOnly_);
+  window_.centralWidget()->setVisible(layout_ != ProfilerOnly);
+  inspect_->toggleViewAction()->setEnabled(layout_ != ProfilerOnly);
+  if (!window_.restoreState(layouts_[layout_], kLayoutVersion)) arrangeAfresh();
+  for (const QDockWidget* dock : profilerDocks()) dock->toggleViewAction()->setEnabled(layout_ != FieldsOnly);
   suitPlots();
   emit rearranged();
 }
 
 void Docks::suitPlots() {
   const auto& fields = model_.recording().run().fields();
-  setPlotsAside(isFieldsOnly_ && !fields.empty() && fields[0].shape() != wire::FieldInfo::SPHERE);
+  setPlotsAside(layout_ == FieldsOnly && !fields.empty() && fields[0].shape() != wire::FieldInfo::SPHERE);
 }
 
 void Docks::setPlotsAside(bool areAside) {
@@ -191,17 +215,22 @@ void Docks::setPlotsAside(bool areAside) {
   }
 }
 
-void Docks::showLayout(bool isFieldsOnly) {
+void Docks::showLayout() {
+  const Layout wanted = subject_ == Subject::Trace ? ProfilerOnly
+                        : fieldsOnly_->isChecked() ? FieldsOnly
+                                                   : WithProfiler;
+  if (wanted == layout_) return;
   setPlotsAside(false);
-  layouts_[std::exchange(isFieldsOnly_, isFieldsOnly) ? 1 : 0] = window_.saveState(kLayoutVersion);
+  layouts_[std::exchange(layout_, wanted)] = window_.saveState(kLayoutVersion);
   restoreLayout();
 }
 
-void Docks::setShowsFiles(bool showsFiles) {
-  if (showsFiles != fieldsOnly_->isVisible()) return;
-  if (showsFiles) wasFieldsOnly_ = isFieldsOnly_;
-  fieldsOnly_->setVisible(!showsFiles);
-  fieldsOnly_->setChecked(showsFiles || wasFieldsOnly_);
+void Docks::setSubject(Subject subject) {
+  if (std::exchange(subject_, subject) == Subject::Run) wasFieldsOnly_ = fieldsOnly_->isChecked();
+  fieldsOnly_->setVisible(subject == Subject::Run);
+  fieldsOnly_->setChecked(subject == Subject::Files || (subject == Subject::Run && wasFieldsOnly_));
+  showLayout();
+  if (subject == Subject::Trace) showTab("statistics");
 }
 
 void Docks::recall() {
@@ -212,7 +241,7 @@ void Docks::recall() {
 
 void Docks::remember() {
   setPlotsAside(false);
-  layouts_[isFieldsOnly_ ? 1 : 0] = window_.saveState(kLayoutVersion);
+  layouts_[layout_] = window_.saveState(kLayoutVersion);
   for (std::size_t i = 0; i < layouts_.size(); ++i) QSettings().setValue(kLayoutKeys[i], layouts_[i]);
 }
 

@@ -16,7 +16,8 @@ class SourcePanel;
 
 namespace isobar::app {
 
-/// The panels around the field, in two layouts that are each remembered: with the profiler, and without it.
+/// The panels around the field, in three layouts that are each remembered: with the profiler, without it, and with the
+/// profiler alone.
 class Docks final : public QObject {
   Q_OBJECT
 
@@ -40,8 +41,10 @@ class Docks final : public QObject {
   void recall();
   void remember();
   void arrangeAfresh();
-  /// Files have no profile. The layout that the user chose comes back for the next run.
-  void setShowsFiles(bool showsFiles);
+  /// Files have no profile, and a trace has no fields. The layout that the user chose comes back for the next run.
+  enum class Subject { Run, Files, Trace };
+  Subject subject() const { return subject_; }
+  void setSubject(Subject subject);
 
  signals:
   /// A layout also holds which bars are visible, and that may need putting right.
@@ -51,7 +54,9 @@ class Docks final : public QObject {
   QDockWidget* addDock(const char* name, const QString& title, QWidget* content);
   QWidget* makeAnalysisTabs();
   void arrangeProfiler();
-  void showLayout(bool isFieldsOnly);
+  void arrangeTrace();
+  enum Layout { WithProfiler, FieldsOnly, ProfilerOnly };
+  void showLayout();
   void restoreLayout();
   /// With fields only, a run that has no map has no use for its plots either. They are remembered as shown.
   void suitPlots();
@@ -72,10 +77,11 @@ class Docks final : public QObject {
   QDockWidget* analysis_;
   QDockWidget* inspect_;
   QDockWidget* log_ = nullptr;
-  std::array<QByteArray, 2> layouts_;  // By isFieldsOnly_.
+  std::array<QByteArray, 3> layouts_;
+  Layout layout_ = WithProfiler;
+  Subject subject_ = Subject::Run;
   bool arePlotsAside_ = false;
-  bool isFieldsOnly_ = false;
-  bool wasFieldsOnly_ = false;  // Before files were shown.
+  bool wasFieldsOnly_ = false;  // When a run was last shown.
 };
 
 }  // namespace isobar::app

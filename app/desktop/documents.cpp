@@ -16,6 +16,7 @@
 #include "engine/custom/signature.h"
 #include "engine/fields/experiment.h"
 #include "profiler/capture/field_axes.h"
+#include "profiler/formats/traces.h"
 #include "profiler/tuner/results.h"
 #include "views/model/labels.h"
 #include "views/style/file_dialogs.h"
@@ -26,13 +27,10 @@ namespace {
 
 using views::text;
 
-bool isCapture(const QString& path) {
-  QFile file(path);
-  return path.endsWith(".isobar")
-         || (QFileInfo(path).isFile() && file.open(QFile::ReadOnly) && file.read(6) == "ISOBAR");
-}
-
 bool isToml(const QString& path) { return path.endsWith(".toml", Qt::CaseInsensitive); }
+
+/// Or another profiler's trace.
+bool isCapture(const QString& path) { return !isToml(path) && profiler::looksLikeTrace(path.toStdString()); }
 
 QString fieldFilters() { return Documents::tr("Fields (*.nc *.nc4 *.cdf *.h5 *.hdf5 *.ug);;All files (*)"); }
 
@@ -48,7 +46,14 @@ Documents::Documents(MainWindow& window, views::RunModel& model, SettingsBar& se
       model_(model),
       settings_(settings),
       captures_(model, window.banner()),
-      host_(window, window.controller(), window.banner()) {
+      host_(window, window.controller(), window.banner()),
+      profiler_(model, window.banner()) {
+  connect(&profiler_, &ProgramProfiler::starting, &window.controller(), &RunController::detach);
+  connect(&profiler_, &ProgramProfiler::recorded, this, [this](const QString& path) { captures_.open({path}); });
+  connect(&profiler_, &ProgramProfiler::failed, this, &Documents::noteFailure);
+  connect(&captures_, &CaptureFiles::saving, this,
+          [this](const QString& path) { window_.statusBar()->showMessage(tr("Writing %1…").arg(path)); });
+  connect(&captures_, &CaptureFiles::failed, window.statusBar(), &QStatusBar::clearMessage);
   connect(&captures_, &CaptureFiles::opened, this, &Documents::showCapture);
   connect(&captures_, &CaptureFiles::saved, this, &Documents::noteSaved);
   connect(&captures_, &CaptureFiles::failed, this, &Documents::noteFailure);
@@ -72,8 +77,19 @@ void Documents::fillMenu(QMenu& menu, const QList<QAction*>& exports) {
     });
   };
   menu.addAction(tr("&New run"), QKeySequence::New, this, [this] { window_.controller().start(settings_.request()); });
-  addOpening(tr("&Open capture…"), QKeySequence::Open, tr("Isobar captures (*.isobar);;All files (*)"))
-      ->setIcon(views::themedIcon("open"));
+  menu.addAction(tr("&Profile a program…"), Qt::CTRL | Qt::Key_P, this, [this] { profiler_.ask(window_); })
+      ->setObjectName("profileProgram");
+  menu.addAction(views::themedIcon("open"), tr("&Open capture or trace…"), QKeySequence::Open, this, [this] {
+    views::askToOpenSeveral(&window_, tr("Open captures or traces"), traceFilters(), {},
+                            [this](const QStringList& paths) { attempt([&] { open(paths); }); });
+  });
+  QAction* exportTimeline = new QAction(tr("Export time&line…"), this);
+  exportTimeline->setObjectName("exportTimeline");
+  connect(exportTimeline, &QAction::triggered, this, [this] {
+    views::askToSave(&window_, tr("Export timeline"),
+                     tr("Report (*.html);;For Perfetto (*.json *.json.gz);;Table (*.csv)"),
+                     [this](const QString& path) { captures_.exportTimeline(path); });
+  });
   QAction* saveCapture =
       menu.addAction(views::themedIcon("save"), tr("&Save capture…"), QKeySequence::Save, this, [this] {
         views::askToSave(&window_, tr("Save capture"), tr("Isobar captures (*.isobar)"),
@@ -87,14 +103,17 @@ void Documents::fillMenu(QMenu& menu, const QList<QAction*>& exports) {
   });
   saveSetUp->setObjectName("saveExperiment");
   connect(&model_, &views::RunModel::changed, this, [=, this] {
-    for (QAction* save : {saveCapture, saveSetUp}) save->setEnabled(model_.recording().hasRun());
+    saveCapture->setEnabled(model_.recording().hasRun());
+    saveSetUp->setEnabled(model_.recording().hasRun() && !model_.isTrace());
+    exportTimeline->setEnabled(model_.recording().events().size() > 0);
   });
-  for (QAction* save : {saveCapture, saveSetUp}) save->setEnabled(false);
+  for (QAction* save : {saveCapture, saveSetUp, exportTimeline}) save->setEnabled(false);
   menu.addSeparator();
   addLessonActions(menu);
   menu.addSeparator();
   addFieldActions(menu);
   menu.addSeparator();
+  menu.addAction(exportTimeline);
   menu.addActions(exports);
   menu.addSeparator();
   addKernelActions(menu);
@@ -121,7 +140,7 @@ LessonWindow& Documents::openLesson(const QString& path) {
   lesson->setAttribute(Qt::WA_DeleteOnClose);
   connect(this, &QObject::destroyed, lesson, [lesson] { delete lesson; });
   connect(lesson, &LessonWindow::workbenchWanted, this, [this](const QString& capture) {
-    captures_.open(capture);
+    captures_.open({capture});
     window_.show();
     window_.raise();
     window_.activateWindow();
@@ -247,12 +266,15 @@ void Documents::open(const QStringList& paths, Opening opening) {
     (*opening.request.mutable_settings())["files"] = pathsSetting(paths);
     return window_.controller().start(opening.request, opening.plan);
   }
-  if (paths.size() > 1) throw views::refusalOf(Documents::tr("The window shows one capture or TOML file at a time."));
+  const auto isTraceHere = [](const QString& path) { return isCapture(path) && !path.startsWith(kOnHost); };
+  if (paths.size() > 1 && !std::ranges::all_of(paths, isTraceHere))
+    throw views::refusalOf(Documents::tr(
+        "Several files open together only if all are fields, or all are captures and traces on this computer."));
   if (paths.front().startsWith(kOnHost)) return openFromHost(paths.front(), opening);
   if (isToml(paths.front())) return openToml(QFileInfo(paths.front()).absoluteFilePath(), std::move(opening));
   if (!opening.request.settings().empty())
     throw views::refusalOf(Documents::tr("A capture takes no settings, grid or files to subtract."));
-  captures_.open(paths.front());
+  captures_.open(paths);
 }
 
 /// A kernel stays beside its source and its arrays.
@@ -273,14 +295,20 @@ void Documents::reopenFields(wire::Start request, const char* setting, const QSt
   });
 }
 
-void Documents::showCapture(const QString& path, profiler::Recording& recording, bool isCutOff) {
+void Documents::showCapture(const QString& name, profiler::Recording& recording, bool isCutOff) {
   window_.controller().detach();
-  captureName_ = QFileInfo(path).fileName();
+  captureName_ = name;
   QStringList remarks;
   if (isCutOff) remarks << tr("%1 is cut off; it is shown up to its last whole record.").arg(captureName_);
   if (!recording.failure().empty()) remarks << text(recording.failure());
+  const bool isProblem = !remarks.isEmpty();
+  for (const std::string& remark : recording.remarks()) remarks << text(remark);
+  if (const QString all = remarks.join(' '); all.size() > 500) {
+    emit window_.controller().worker().logged(remarks.join('\n'));
+    remarks = QStringList{all.left(400) + "…", tr("The log has the rest.")};
+  }
   model_.showFile(std::move(recording));
-  window_.banner().announce({.text = remarks.join(' '), .isProblem = !remarks.isEmpty()});
+  window_.banner().announce({.text = remarks.join(' '), .isProblem = isProblem});
 }
 
 void Documents::showRun() {
@@ -372,6 +400,11 @@ void Documents::draftKernel(const QString& source) {
     engine::writeFile(description, draft, engine::Overwrite::Refuse);
   }
   settings_.runKernel(text(description));
+}
+
+QString traceFilters() {
+  return Documents::tr(
+      "Captures and traces (*.isobar *.json *.gz *.sqlite *.nvvp *.nvprof *.prof *.nsys-rep);;All files (*)");
 }
 
 std::string pathsSetting(const QStringList& paths) {

@@ -4,6 +4,7 @@
 
 #include "app/desktop/capture_files.h"
 #include "app/desktop/host_browser.h"
+#include "app/desktop/program_profiler.h"
 
 namespace isobar::app {
 
@@ -21,6 +22,9 @@ struct Opening {
 /// Absolute paths, one a line. Throws InputError.
 std::string pathsSetting(const QStringList& paths);
 
+/// For a file dialog.
+QString traceFilters();
+
 /// Opens and saves what users keep: captures, fields, experiments, cases and kernels. The File menu is made of these.
 class Documents final : public QObject {
   Q_OBJECT
@@ -30,7 +34,7 @@ class Documents final : public QObject {
 
   void fillMenu(QMenu& menu, const QList<QAction*>& exports);
 
-  /// One capture or TOML file, or any number of files and folders of fields. Throws InputError.
+  /// One TOML file, or any number of captures and traces, or of files and folders of fields. Throws InputError.
   void open(const QStringList& paths, Opening opening = {});
   /// Says in the banner what `work` throws.
   void attempt(const std::function<void()>& work);
@@ -38,11 +42,12 @@ class Documents final : public QObject {
   void noteFailure(const QString& sentence);
   /// In a window of its own. Throws InputError.
   LessonWindow& openLesson(const QString& path);
+  ProgramProfiler& programProfiler() { return profiler_; }
 
  private:
   void addFieldActions(QMenu& menu);
   void addKernelActions(QMenu& menu);
-  void showCapture(const QString& path, profiler::Recording& recording, bool isCutOff);
+  void showCapture(const QString& name, profiler::Recording& recording, bool isCutOff);
   void showRun();
   void addLessonActions(QMenu& menu);
   void recordDemo(const QString& path);
@@ -61,6 +66,7 @@ class Documents final : public QObject {
   SettingsBar& settings_;
   CaptureFiles captures_;
   HostBrowser host_;
+  ProgramProfiler profiler_;
   QString captureName_;
   QString demoPath_;                                // While its kernels are being measured.
   std::optional<QMap<QString, QString>> nextView_;  // For the run that has just begun, once the views know of it.

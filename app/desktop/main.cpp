@@ -29,13 +29,14 @@ void describeOptions(QCommandLineParser& parser) {
       "Example:\n  isobar-ui --set nxp=66 --set case=steady-jet\n  isobar-ui history/ --grid grid.nc\n  isobar-ui "
       "--host cluster --launcher 'srun -p gpu'");
   parser.addPositionalArgument(
-      "file", "A capture; an experiment, a case or a kernel in TOML; or files and folders of fields.", "[FILE...]");
+      "file", "Captures and traces; an experiment, a case or a kernel in TOML; or files and folders of fields.",
+      "[FILE...]");
   parser.addOptions({
       {{"h", "help"}, "Print this help."},
       {"version", "Print the version."},
       {"grid", "The file that holds the mesh of the fields.", "FILE"},
       {"minus", "Fields to subtract; give it once for each file or folder.", "FILE"},
-      {"baseline", "A capture to compare with.", "FILE.isobar"},
+      {"baseline", "A capture or a trace to compare with.", "FILE"},
       {"workload", "What to run first: olam (the default), fft or transfer.", "NAME"},
       {"set", "A setting of the workload, as `isobar run WORKLOAD --help` lists them.", "NAME=VALUE"},
       {"backend", "auto, cuda, openmp or serial.", "NAME"},
@@ -55,7 +56,7 @@ void describeOptions(QCommandLineParser& parser) {
       {"theme", "dark or light.", "NAME"},
       {"screenshot", "Save a picture of the window once the views hold data, and exit.", "OUT.png"},
       {"force", "Replace the picture or the page if it exists."},
-      {"bench", "Time the window through one run, print the figures as JSON, and exit."},
+      {"bench", "Time the window through one run, or on a trace, print the figures as JSON, and exit."},
   });
 }
 
@@ -258,7 +259,11 @@ int run(int argc, char** argv) {
   begin(window, parser, opening);
   window.show();
   if (parser.isSet("bench")) {
-    std::fputs(QJsonDocument(benchWindow(window)).toJson().constData(), stdout);
+    const bool isTrace = !parser.positionalArguments().isEmpty()
+                         && await(window, [&] { return window.model().recording().hasRun(); })
+                         && window.model().isTrace();
+    if (window.banner().showsProblem() && !isTrace) throw InputError(window.banner().text().toStdString());
+    std::fputs(QJsonDocument(isTrace ? benchTimeline(window) : benchWindow(window)).toJson().constData(), stdout);
     if (picture) takePicture(window, true, *picture);
   } else if (picture) {
     takePicture(window, reachView(window, parser, opening.plan), *picture);

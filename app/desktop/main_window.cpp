@@ -83,6 +83,7 @@ MainWindow::MainWindow(const QString& workerProgram)
   connect(field_, &views::FieldPanel::failed, documents_.get(), &Documents::noteFailure);
   connect(&docks_->plots(), &views::InspectPanel::exported, documents_.get(), &Documents::noteSaved);
   connect(&docks_->plots(), &views::InspectPanel::failed, documents_.get(), &Documents::noteFailure);
+  connect(&documents_->programProfiler(), &ProgramProfiler::logged, &controller_.worker(), &WorkerProcess::logged);
   connectComparing(workerProgram);
 
   resize(QSize(1560, 880).boundedTo(screen()->availableSize()));
@@ -150,15 +151,14 @@ void MainWindow::connectComparing(const QString& workerProgram) {
   connect(ladder, &views::LadderPanel::variantChosen, settings_, &SettingsBar::chooseVariant);
   connect(compare, &views::ComparePanel::mapShown, this, &MainWindow::showDifference);
   connect(compare, &views::ComparePanel::baselineFileWanted, this, [this] {
-    views::askToOpen(this, tr("Open baseline"), tr("Isobar captures (*.isobar);;All files (*)"), {},
+    views::askToOpen(this, tr("Open baseline"), traceFilters(), {},
                      [this](const QString& path) { openBaseline(path); });
   });
   connect(&baselines_, &CaptureFiles::failed, documents_.get(), &Documents::noteFailure);
   connect(&baselines_, &CaptureFiles::opened, this,
-          [this, compare](const QString& path, profiler::Recording& recording, bool isCutOff) {
+          [this, compare](const QString& name, profiler::Recording& recording, bool isCutOff) {
             if (!banner_->showsProblem()) banner_->announce({});
-            compare->comparison().setBaseline(std::move(recording),
-                                              QFileInfo(path).fileName() + (isCutOff ? tr(" (cut off)") : ""));
+            compare->comparison().setBaseline(std::move(recording), name + (isCutOff ? tr(" (cut off)") : ""));
             docks_->showTab("compare");
           });
 }
@@ -185,13 +185,16 @@ void MainWindow::suitSubject() {
   const profiler::Recording& recording = model_.recording();
   const bool showsFiles = recording.hasRun() ? profiler::isReadFromFiles(recording.run())
                                              : controller_.requested().workload() == kFieldsWorkload;
-  if (std::exchange(showsFiles_, showsFiles) == showsFiles) return;
-  docks_->setShowsFiles(showsFiles);
+  const auto subject = showsFiles         ? Docks::Subject::Files
+                       : model_.isTrace() ? Docks::Subject::Trace
+                                          : Docks::Subject::Run;
+  if (subject == docks_->subject()) return;
+  docks_->setSubject(subject);
   showBars();
 }
 
 void MainWindow::showBars() {
-  settings_->setVisible(!showsFiles_);
+  settings_->setVisible(docks_->subject() == Docks::Subject::Run);
   messages_->setVisible(!banner_->text().isEmpty());
 }
 
@@ -219,13 +222,14 @@ void MainWindow::restoreViewState(QMap<QString, QString> state) {
   }
   field_->restoreViewState(state);
   suitSubject();
-  if (!showsFiles_) docks_->fieldsOnly()->setChecked(layout == "fields");
+  if (docks_->subject() == Docks::Subject::Run) docks_->fieldsOnly()->setChecked(layout == "fields");
   docks_->plots().restoreViewState(ofPlots);
   if (!tab.isEmpty()) docks_->showTab(tab);
   docks_->compare().setWantsMap(difference == "on");
 }
 
 bool MainWindow::isSettled() const {
+  if (model_.isTrace()) return true;
   return static_cast<views::FieldPanel*>(maps_->currentWidget())->isSettled() && docks_->plots().isSettled()
          && docks_->compare().comparison().isSettled();
 }

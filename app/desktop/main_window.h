@@ -30,7 +30,7 @@ class MainWindow final : public QMainWindow {
   Documents& documents() { return *documents_; }
   Banner& banner() { return *banner_; }
   /// Compares what is shown with a capture from now on.
-  void openBaseline(const QString& path) { baselines_.open(path); }
+  void openBaseline(const QString& path) { baselines_.open({path}); }
 
   /// That of the map and of the plots, and `layout`. `tab` and `difference` can be restored but are not kept.
   QMap<QString, QString> viewState() const;
@@ -45,7 +45,7 @@ class MainWindow final : public QMainWindow {
   void addMenus(const QList<QAction*>& runCommands);
   void connectComparing(const QString& workerProgram);
   void showDifference(bool isShown);
-  /// Files need neither the profiler nor a run's settings.
+  /// Files of fields need neither the profiler nor a run's settings, and a trace needs no map.
   void suitSubject();
   void showBars();
   void showAbout();
@@ -69,7 +69,6 @@ class MainWindow final : public QMainWindow {
   std::unique_ptr<SettingsHistory> history_;
   StartPage* start_;
   QAction* showStart_;
-  bool showsFiles_ = false;
 };
 
 }  // namespace isobar::app

@@ -37,6 +37,13 @@ void RunStatus::refresh() {
     setText((line << tr("Variables %1").arg(run.fields_size())).join(kSeparator));
     return setToolTip(views::plainTooltip(details.join('\n')));
   }
+  if (model_.isTrace()) {
+    const profiler::Tally kernels = recording.totals().ofKind(wire::EventType::KERNEL);
+    const profiler::Tally copies = recording.totals().ofKind(wire::EventType::COPY);
+    line = QStringList{tr("%1 events").arg(recording.events().size()),
+                       tr("%1 launches in %2").arg(kernels.count).arg(views::durationLabel(kernels.totalNs)),
+                       tr("%1 copies of %2").arg(copies.count).arg(views::bytesLabel(copies.bytes))};
+  }
   if (const double rate = status.steps_per_second(); rate > 0) {
     line << tr("%1 steps/s").arg(numberLabel(rate));
     const QString work = numberLabel(rate * run.work_per_step()) + " " + views::text(run.rate_unit());
@@ -52,7 +59,9 @@ void RunStatus::refresh() {
     line << tr("%1 events as totals only").arg(numberLabel(omitted));
   }
   setText(line.join(kSeparator));
-  details << "" << tr("Rates leave out set-up, drawing and any waiting for the pace.");
+  for (const std::string& remark : recording.remarks()) details << views::text(remark);
+  details << "";
+  if (!model_.isTrace()) details << tr("Rates leave out set-up, drawing and any waiting for the pace.");
   if (run.step_seconds() > 0) {
     details << tr("Simulated years/day: how much model time a day of computing would cover.")
             << tr("Cell-level steps: cells times levels times whole steps.")

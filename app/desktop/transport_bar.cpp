@@ -37,6 +37,7 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
   pace_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   for (const double secondsAPeriod : {30.0, 10.0, 3.0, 1.0, 0.25, 0.0}) pace_->addItem({}, secondsAPeriod);
   addWidget(pace_);
+  playControls_ = actions();
 
   until_->setObjectName("untilDay");
   until_->setRange(0, 99999);
@@ -47,7 +48,7 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
   dayControls_ = {addWidget(untilCaption_), addWidget(until_)};
   loop_ = addCommand("loop", tr("Loop"), Qt::CTRL | Qt::Key_L);
   loop_->setCheckable(true);
-  addSeparator();
+  playControls_ << addSeparator();
   addActions(switches);
 
   provenance_->setObjectName("provenance");
@@ -119,15 +120,18 @@ void TransportBar::showState() {
   play_->setText(controller_.isPlaying() ? tr("Pause") : computes ? tr("Run") : tr("Play"));
   play_->setIcon(views::themedIcon(controller_.isPlaying() ? "pause" : "run"));
   play_->setToolTip(tr("%1 (Space)").arg(play_->text()));
-  const bool hasTimes = recording.hasRun() && recording.run().times_size() != 1;
+  const bool hasTimes = recording.hasRun() && recording.run().times_size() != 1 && !model_.isTrace();
   for (QAction* command : commands()) command->setEnabled(hasTimes);
   pace_->setEnabled(hasTimes);
   loop_->setVisible(!recording.hasRun() || !computes || recording.run().step_seconds() > 0);
   loop_->setChecked(controller_.playback().loop);
   showPace();
   showLength();
+  for (QAction* control : playControls_) control->setVisible(!model_.isTrace());
+  if (model_.isTrace()) loop_->setVisible(false);
   provenance_->setText(recording.hasRun() ? model_.provenance() : QString());
-  provenance_->setForegroundRole(model_.isLive() ? QPalette::Link : QPalette::LinkVisited);
+  provenance_->setForegroundRole(
+      model_.isLive() || model_.source() == views::RunModel::Source::Watched ? QPalette::Link : QPalette::LinkVisited);
 }
 
 }  // namespace isobar::app

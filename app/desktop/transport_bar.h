@@ -38,6 +38,7 @@ class TransportBar final : public QToolBar {
   QLabel* untilCaption_;
   QList<QAction*> dayControls_;
   QLabel* provenance_;
+  QList<QAction*> playControls_;
 };
 
 }  // namespace isobar::app

@@ -18,9 +18,7 @@
 #include "views/kernels/shape_slider.h"
 
 namespace isobar::app {
-namespace {
 
-/// When this process began, before its libraries were loaded, on the clock of nowNs.
 std::int64_t processStartNs() {
   QFile stat("/proc/self/stat");
   stat.open(QIODevice::ReadOnly);
@@ -31,6 +29,8 @@ std::int64_t processStartNs() {
   clock_gettime(CLOCK_BOOTTIME, &sinceBoot);
   return engine::nowNs() - std::llround(1e9 * (sinceBoot.tv_sec - startSeconds) + sinceBoot.tv_nsec);
 }
+
+namespace {
 
 class WindowBench : public QObject {
  public:

@@ -16,6 +16,12 @@ bool runUntil(const std::function<bool()>& isDone, double seconds);
 /// when the picture is on screen. Throws RunError if the window does not answer.
 QJsonObject benchWindow(MainWindow& window);
 
+/// When this process began, before its libraries were loaded, on the clock of nowNs.
+std::int64_t processStartNs();
+
+/// Times the first picture of a trace that has just been opened, and then pans and zooms at every scale.
+QJsonObject benchTimeline(MainWindow& window);
+
 /// Times each click of a lesson, until its views are drawn.
 QJsonObject benchLesson(LessonWindow& window);
 

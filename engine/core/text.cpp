@@ -41,4 +41,11 @@ std::string printable(std::string text) {
   return text;
 }
 
+std::string csvCell(const std::string& text) {
+  if (text.empty() || parseNumber<double>(text)) return text;
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell + '"';
+}
+
 }  // namespace isobar::engine

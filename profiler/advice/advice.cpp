@@ -7,7 +7,8 @@
 
 #include "engine/core/text.h"
 #include "profiler/advice/readings.h"
-#include "profiler/trace/tracer.h"
+#include "profiler/trace/names.h"
+#include "profiler/trace/statistics.h"
 
 namespace isobar::profiler {
 namespace {
@@ -26,6 +27,7 @@ class KernelAdviser {
   KernelAdviser(const Recording& recording, const wire::KernelInfo& kernel)
       : kernel_(kernel),
         now_(kernel.current()),
+        isOurs_(!isProgramTrace(recording.run())),
         units_(std::max(1, recording.run().device().units())),
         counters_(recording.findings().counters(kernel.name(), now_.shape())),
         readings_(counters_ ? *counters_ : wire::KernelCounters()) {}
@@ -99,9 +101,8 @@ class KernelAdviser {
          isTooFew
              ? fmt::format("{} blocks leave {} of {} multiprocessors idle.", now_.blocks(), units_ - now_.blocks(),
                            units_)
-             : fmt::format(
-                 "{} blocks, {} at a time on each of {} multiprocessors, make {:.2f} waves. The SM map shows the tail.",
-                 now_.blocks(), now_.blocks_per_sm(), units_, waves(now_)),
+             : fmt::format("{} blocks, {} at a time on each of {} multiprocessors, make {:.2f} waves.{}", now_.blocks(),
+                           now_.blocks_per_sm(), units_, waves(now_), isOurs_ ? " The SM map shows the tail." : ""),
          emptyShare(now_), bestStop([this](const wire::ShapeOption& option) { return emptyShare(option); })});
   }
 
@@ -152,6 +153,7 @@ class KernelAdviser {
 
   const wire::KernelInfo& kernel_;
   const wire::ShapeOption& now_;
+  bool isOurs_;
   int units_;
   const wire::KernelCounters* counters_;
   Readings readings_;
@@ -161,11 +163,14 @@ class KernelAdviser {
 }  // namespace
 
 std::vector<Advice> adviseOnKernel(const Recording& recording, const wire::KernelInfo& kernel) {
-  return kernel.current().has_occupancy() ? KernelAdviser(recording, kernel).advise() : std::vector<Advice>();
+  // The rules count in NVIDIA's warps.
+  return kernel.current().has_occupancy() && recording.run().device().backend() != "hip"
+             ? KernelAdviser(recording, kernel).advise()
+             : std::vector<Advice>();
 }
 
-std::vector<Advice> adviseOnRange(const Recording& recording, TimeSpan range) {
-  if (recording.run().device().backend() != "cuda") return {};
+std::vector<Advice> adviseOnRange(const Recording& recording, TimeSpan range, const std::stop_token& stop) {
+  if (!isGpu(recording.run().device())) return {};
   double kernelNs = 0;
   double spanNs = 0;  // Within steps alone: the waiting between them is the pace's.
   for (const StepRun& run : recording.steps().runs()) {
@@ -173,26 +178,22 @@ std::vector<Advice> adviseOnRange(const Recording& recording, TimeSpan range) {
     kernelNs += static_cast<double>(run.kernelNs);
     spanNs += static_cast<double>(run.span.endNs - run.span.startNs);
   }
+  // Another program has no steps. Its launch gaps are the short ones; in the long ones its host does other work.
+  const bool hasSteps = !isProgramTrace(recording.run());
   Tally pageable;
-  const Totals& totals = recording.totals();
-  std::vector<bool> isPageable;
-  for (const wire::EventType& type : totals.types()) isPageable.push_back(type.name().ends_with(kPageableSuffix));
-  for (std::size_t track = 0; track < totals.tracks().size(); ++track) {
-    for (const Lane& lane : recording.events().lanes(track)) {
-      for (auto [index, last] = lane.touching(range.startNs, range.endNs); index < last; ++index) {
-        const Event event = lane[index];
-        if (isPageable[event.type] && event.bytes >= 65536)
-          pageable.add({.count = 1, .totalNs = static_cast<std::uint64_t>(event.durationNs()), .bytes = event.bytes});
-      }
-    }
+  for (const DeviceUse& use : deviceUse(recording, range, stop)) {
+    pageable.addOne(use.pageableNs, use.pageableBytes);
+    kernelNs += hasSteps ? 0 : static_cast<double>(use.kernelNs);
+    spanNs += hasSteps ? 0 : static_cast<double>(use.kernelNs + use.shortGapsNs);
   }
 
   std::vector<Advice> advice;
   if (const double idle = spanNs > 0 ? 1 - kernelNs / spanNs : 0; idle >= 0.25) {
     advice.push_back({"launch_gaps", "The GPU waits between launches",
-                      fmt::format("Within these steps it is idle {:.0f}% of the time: the kernels are shorter than a "
-                                  "launch. Use a larger problem, or fewer kernels.",
-                                  100 * idle),
+                      fmt::format("{} it is idle {:.0f}% of the time: the kernels are shorter than a launch. Use a "
+                                  "larger problem, {}or fewer kernels.",
+                                  hasSteps ? "Within these steps" : "Counting only gaps of under 100 µs,", 100 * idle,
+                                  hasSteps ? "" : "a CUDA graph "),
                       idle});
   }
   const auto copyNs = static_cast<double>(pageable.totalNs);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stop_token>
+
 #include "profiler/trace/recording.h"
 
 namespace isobar::profiler {
@@ -16,8 +18,8 @@ struct Advice {
 /// For a GPU kernel at its present shape. Rules that need detailed counters are silent without them.
 std::vector<Advice> adviseOnKernel(const Recording& recording, const wire::KernelInfo& kernel);
 
-/// For a stretch of a GPU's timeline.
-std::vector<Advice> adviseOnRange(const Recording& recording, TimeSpan range);
+/// For a stretch of a GPU's timeline. It reads every event there.
+std::vector<Advice> adviseOnRange(const Recording& recording, TimeSpan range, const std::stop_token& stop = {});
 
 void rank(std::vector<Advice>& advice);
 

@@ -14,7 +14,7 @@ namespace {
 
 using engine::InputError;
 
-CaptureEnd readRecords(std::ifstream& file, double fileBytes, const RecordVisitor& visit) {
+CaptureEnd decodeFile(std::ifstream& file, double fileBytes, const RecordVisitor& visit) {
   FrameDecoder decoder;
   FramePacking packing;
   int count = 0;
@@ -75,14 +75,18 @@ void CaptureWriter::finish() {
   publish();
 }
 
+CaptureEnd readRecords(const std::filesystem::path& path, const RecordVisitor& visit) {
+  std::error_code error;
+  const std::uintmax_t bytes = file_size(path, error);
+  if (error) throw InputError(fmt::format("cannot be read: {}", error.message()));
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
+  return decodeFile(file, static_cast<double>(bytes), visit);
+}
+
 CaptureEnd readCapture(const std::filesystem::path& path, const RecordVisitor& visit) {
   try {
-    std::error_code error;
-    const std::uintmax_t bytes = file_size(path, error);
-    if (error) throw InputError(fmt::format("cannot be read: {}", error.message()));
-    std::ifstream file(path, std::ios::binary);
-    if (!file) throw InputError(fmt::format("cannot be read: {}", std::strerror(errno)));
-    return readRecords(file, static_cast<double>(bytes), visit);
+    return readRecords(path, visit);
   } catch (const InputError& predicate) {
     throw InputError(fmt::format("{} {}.", path.string(), predicate.what()));
   }

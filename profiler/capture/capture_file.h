@@ -49,5 +49,7 @@ using RecordVisitor = std::function<bool(wire::Record&& record, double fraction)
 /// Reads every whole record but the index. Throws InputError, as one sentence that names the file, when it cannot
 /// be read, is not a capture or is damaged.
 CaptureEnd readCapture(const std::filesystem::path& path, const RecordVisitor& visit);
+/// The same, but its errors are predicates.
+CaptureEnd readRecords(const std::filesystem::path& path, const RecordVisitor& visit);
 
 }  // namespace isobar::profiler

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/core/text.h"
+#include "profiler/trace/names.h"
 
 namespace isobar::profiler {
 namespace {
@@ -21,10 +22,15 @@ std::optional<Side> sideOf(std::vector<double> seconds, std::string shape = {}) 
 std::optional<Side> kernelIn(const Recording& recording, const std::string& name) {
   const wire::KernelInfo* kernel = recording.kernel(name);
   if (!kernel) return std::nullopt;
+  // Another program launches one kernel on many sizes of problem, and the latest few are no fair sample.
+  const bool isTrace = isProgramTrace(recording.run());
+  const Tally launches =
+      isTrace ? recording.totals().ofKernel(name) : recording.launches(name, kernel->current().shape());
   std::vector<double> seconds;
-  for (const std::uint64_t ns : recording.launches(name, kernel->current().shape()).recentNs)
-    seconds.push_back(1e-9 * static_cast<double>(ns));
-  return sideOf(std::move(seconds), shapeText(kernel->current().shape()));
+  for (const std::uint64_t ns : launches.recentNs) seconds.push_back(1e-9 * static_cast<double>(ns));
+  std::optional<Side> side = sideOf(std::move(seconds), shapeText(kernel->current().shape()));
+  if (side && isTrace) side->timing.seconds = 1e-9 * launches.meanNs();
+  return side;
 }
 
 /// Whether a step's kernels all had the shapes that they have now.

@@ -5,7 +5,8 @@
 
 namespace isobar::profiler {
 
-/// A kernel's launch, or a whole step, in a baseline and in another run. Each time is the median of the latest 127.
+/// A kernel's launch, or a whole step, in a baseline and in another run. Each time is the median of the latest 127;
+/// in a trace of another program, it is the mean of all.
 struct TimeDifference {
   struct Side {
     engine::Timing timing;

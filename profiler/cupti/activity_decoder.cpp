@@ -3,35 +3,17 @@
 #include <algorithm>
 #include <charconv>
 
+#include "profiler/trace/names.h"
 #include "profiler/trace/tracer.h"
 
 namespace isobar::profiler {
-namespace {
-
-const char* copyName(std::uint8_t kind) {
-  switch (kind) {
-    case CUPTI_ACTIVITY_MEMCPY_KIND_HTOD:
-      return "Copy to device";
-    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOH:
-      return "Copy to host";
-    case CUPTI_ACTIVITY_MEMCPY_KIND_DTOD:
-      return "Copy on device";
-    default:
-      return "Copy";
-  }
-}
-
-}  // namespace
 
 void ActivityDecoder::decode(const CUpti_Activity& record) {
   if (record.kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) {
     addKernel(reinterpret_cast<const KernelRecord&>(record));
   } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMCPY) {
     const auto& copy = reinterpret_cast<const CUpti_ActivityMemcpy6&>(record);
-    const bool isPageable =
-        copy.srcKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE || copy.dstKind == CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE;
-    const std::string name = std::string(copyName(copy.copyKind)) + (isPageable ? kPageableSuffix : "");
-    addDeviceWork(copy, builder_.type(wire::EventType::COPY, name), copy.bytes);
+    addDeviceWork(copy, builder_.type(wire::EventType::COPY, copyName(copy.copyKind, isPageable(copy))), copy.bytes);
   } else if (record.kind == CUPTI_ACTIVITY_KIND_MEMSET) {
     const auto& fill = reinterpret_cast<const CUpti_ActivityMemset4&>(record);
     addDeviceWork(fill, builder_.type(wire::EventType::MEMSET, "Memset"), fill.bytes);
@@ -75,10 +57,7 @@ void ActivityDecoder::addCall(const CUpti_ActivityAPI& call) {
   if (!isMeasured(call.start, call.end)) return;
   const CUpti_CallbackId id = call.cbid;
   const auto [entry, isNew] = callTypes_.try_emplace(id);
-  if (isNew) {
-    const std::string name = names_.runtimeCall(id);  // Such as "cudaMemcpy_v3020".
-    entry->second = builder_.type(wire::EventType::API_CALL, name.substr(0, name.rfind("_v")));
-  }
+  if (isNew) entry->second = builder_.type(wire::EventType::API_CALL, callName(names_.runtimeCall(id)));
   calls_.push_back({0, entry->second, static_cast<std::int64_t>(call.start), static_cast<std::int64_t>(call.end), 0,
                     call.correlationId});
 }

@@ -1,19 +1,12 @@
 #pragma once
 
-#include <cupti_activity.h>
-
 #include <functional>
 #include <unordered_map>
 
+#include "profiler/cupti/activity_records.h"
 #include "profiler/trace/activity_builder.h"
 
 namespace isobar::profiler {
-
-#if CUPTI_API_VERSION >= 130000
-using KernelRecord = CUpti_ActivityKernel10;
-#else
-using KernelRecord = CUpti_ActivityKernel9;
-#endif
 
 /// Turns CUPTI's activity records, which come in any order, into events. It calls nothing of CUPTI's.
 class ActivityDecoder {

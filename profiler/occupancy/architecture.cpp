@@ -78,9 +78,9 @@ constexpr Architecture fromAmd(const AmdFamily& amd) {
 
 constexpr std::array kAmd{
     fromAmd({"GCN 3-5", {"gcn", "gcn3", "gcn4", "gcn5"}, 64, 10, 256, 4, 256, 64, 16}),
-    fromAmd({"CDNA1", {"cdna1"}, 64, 10, 256, 4, 256, 64, 16}),
-    fromAmd({"CDNA2", {"cdna2"}, 64, 8, 512, 8, 512, 64, 16}),
-    fromAmd({"CDNA3", {"cdna3"}, 64, 8, 512, 8, 512, 64, 16}),
+    fromAmd({"CDNA1", {"cdna1", "gfx908"}, 64, 10, 256, 4, 256, 64, 16}),
+    fromAmd({"CDNA2", {"cdna2", "gfx90a"}, 64, 8, 512, 8, 512, 64, 16}),
+    fromAmd({"CDNA3", {"cdna3", "gfx942"}, 64, 8, 512, 8, 512, 64, 16}),
     fromAmd({"RDNA1", {"rdna1"}, 32, 20, 1024, 8, 256, 128, 32}),
     fromAmd({"RDNA2", {"rdna2"}, 32, 16, 1024, 16, 256, 128, 32}),
     fromAmd({"RDNA3", {"rdna3", "gfx1100", "gfx1101"}, 32, 16, 1536, 24, 256, 128, 32}),

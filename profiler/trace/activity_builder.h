@@ -1,10 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
 #include <string>
-#include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "profiler/capture/stream.pb.h"
@@ -20,9 +21,10 @@ struct LaunchShape {
   int registers = 0;
   std::uint64_t sharedBytes = 0;
   std::string knobs;
-
-  auto operator<=>(const LaunchShape&) const = default;  // NOLINT(modernize-use-nullptr)
+  std::array<std::uint32_t, 6> extents{};  ///< As the stream's; all 0 for none.
 };
+
+LaunchShape launchOf(const wire::EventType& type);
 
 /// Gathers events in any order and turns them into Activity records, numbering tracks and types as they first appear.
 class ActivityBuilder {
@@ -31,8 +33,11 @@ class ActivityBuilder {
   explicit ActivityBuilder(std::int64_t originNs = 0) : originNs_(originNs) {}
 
   std::uint32_t track(const std::string& group, const std::string& name, int order);
-  std::uint32_t type(wire::EventType::Kind kind, const std::string& name, const LaunchShape& launch = {}, int rank = 0,
+  std::uint32_t type(wire::EventType::Kind kind, std::string_view name, const LaunchShape& launch = {}, int rank = 0,
                      int peer = 0);
+  bool hasTrack(const std::string& group, const std::string& name) const { return tracks_.contains({group, name}); }
+  std::size_t trackCount() const { return tracks_.size(); }
+  std::size_t typeCount() const { return kinds_.size(); }
   wire::EventType::Kind kindOf(std::uint32_t type) const { return kinds_[type].first; }
   /// The track of steps, and of gaps in the tracing.
   std::uint32_t stepTrack() { return track("Host", "Steps", 0); }
@@ -50,7 +55,8 @@ class ActivityBuilder {
 
   std::int64_t originNs_;
   std::map<std::pair<std::string, std::string>, std::uint32_t> tracks_;
-  std::map<std::tuple<int, std::string, LaunchShape, int, int>, std::uint32_t> types_;
+  std::unordered_map<std::string, std::uint32_t> types_;
+  std::string key_;                                           // Of the latest type asked for; kept for its memory.
   std::vector<std::pair<wire::EventType::Kind, int>> kinds_;  // With the rank.
   std::vector<Event> events_;
   wire::Activity pending_;

@@ -4,69 +4,104 @@
 
 namespace isobar::profiler {
 
-Event Lane::operator[](std::size_t index) const {
-  return {track_, types_[index], starts_[index], ends_[index], steps_[index], correlations_[index], bytes_[index]};
-}
-
 void Lane::append(const Event& event) {
-  starts_.push_back(event.startNs);
-  ends_.push_back(event.endNs);
+  const std::size_t index = size();
+  spans_.push_back({event.startNs, event.endNs});
   types_.push_back(event.type);
-  steps_.push_back(event.step);
-  correlations_.push_back(event.correlation);
-  bytes_.push_back(event.bytes);
-  summarise(size() - 1);
+  steps_.set(index, event.step);
+  correlations_.set(index, event.correlation);
+  bytes_.set(index, event.bytes);
+  if (size() % kLeaf == 0) summarise();
+  if (event.correlation == 0) return;
+  if (zones_.size() <= index / kZone) zones_.resize(index / kZone + 1, {INT64_MAX, INT64_MIN});
+  zones_.back() = {std::min(zones_.back().first, event.correlation), std::max(zones_.back().second, event.correlation)};
 }
 
-std::uint32_t Lane::longer(std::uint32_t a, std::uint32_t b) const {
-  const std::int64_t margin = (ends_[a] - starts_[a]) - (ends_[b] - starts_[b]);
-  return margin > 0 ? a : margin < 0 ? b : std::min(a, b);
-}
-
-/// Adds a summary for each aligned run that the event at `index` completes.
-void Lane::summarise(std::uint32_t index) {
-  std::uint32_t best = index;
-  for (std::size_t level = 0, node = index; node % 2 == 1; ++level, node /= 2) {
-    best = longer(level == 0 ? index - 1 : longest_[level - 1][node - 1], best);
-    if (level == longest_.size()) longest_.emplace_back();
-    longest_[level].push_back(best);
-  }
-}
-
-std::size_t Lane::dropEndedBefore(std::int64_t ns) {
-  const auto count = std::ranges::lower_bound(ends_, ns) - ends_.begin();
-  const auto dropFrom = [count](auto&... columns) { (columns.erase(columns.begin(), columns.begin() + count), ...); };
-  dropFrom(starts_, ends_, types_, steps_, correlations_, bytes_);
-  longest_.clear();
-  for (std::uint32_t index = 0; index < size(); ++index) summarise(index);
-  return count;
-}
-
-std::pair<std::size_t, std::size_t> Lane::touching(std::int64_t fromNs, std::int64_t toNs) const {
-  const auto first = std::ranges::lower_bound(ends_, fromNs) - ends_.begin();
-  return {first, std::upper_bound(starts_.begin() + first, starts_.end(), toNs) - starts_.begin()};
-}
-
-std::size_t Lane::longest(std::size_t first, std::size_t last) const {
-  auto best = static_cast<std::uint32_t>(first);
-  for (std::size_t level = 0; first < last; ++level, first /= 2, last /= 2) {
-    const auto node = [&](std::size_t i) {
-      return level == 0 ? static_cast<std::uint32_t>(i) : longest_[level - 1][i];
-    };
-    if (first % 2 == 1) best = longer(best, node(first++));
-    if (last % 2 == 1) best = longer(best, node(--last));
+Lane::Longest Lane::scan(std::size_t first, std::size_t last) const {
+  Longest best;
+  for (; first < last; ++first) {
+    const std::int64_t durationNs = spans_[first].endNs - spans_[first].startNs;
+    best.index = durationNs > best.durationNs ? first : best.index;
+    best.durationNs = std::max(durationNs, best.durationNs);
   }
   return best;
 }
 
+/// Adds a summary for each aligned run that the last event completes.
+void Lane::summarise() {
+  Longest best = scan(size() - kLeaf, size());
+  for (std::size_t level = 0;; ++level) {
+    if (level == longest_.size()) longest_.emplace_back();
+    std::vector<Longest>& nodes = longest_[level];
+    nodes.push_back(best);
+    if (nodes.size() % 2 == 1) return;
+    best.take(nodes[nodes.size() - 2]);
+  }
+}
+
+std::size_t Lane::dropEndedBefore(std::int64_t ns) {
+  const std::size_t count = touching(ns, ns).first;
+  Lane rest(track_);
+  for (std::size_t index = count; index < size(); ++index) rest.append((*this)[index]);
+  *this = std::move(rest);
+  return count;
+}
+
+std::pair<std::size_t, std::size_t> Lane::touching(std::int64_t fromNs, std::int64_t toNs) const {
+  const auto first = std::ranges::lower_bound(spans_, fromNs, {}, &TimeSpan::endNs);
+  return {first - spans_.begin(),
+          std::ranges::upper_bound(first, spans_.end(), toNs, {}, &TimeSpan::startNs) - spans_.begin()};
+}
+
+std::size_t Lane::longest(std::size_t first, std::size_t last) const {
+  std::size_t from = (first + kLeaf - 1) / kLeaf;
+  std::size_t to = last / kLeaf;
+  if (from >= to) return scan(first, last).index;
+  Longest best = scan(first, from * kLeaf);
+  best.take(scan(to * kLeaf, last));
+  for (std::size_t level = 0; from < to; ++level, from /= 2, to /= 2) {
+    if (from % 2 == 1) best.take(longest_[level][from++]);
+    if (to % 2 == 1) best.take(longest_[level][--to]);
+  }
+  return best.index;
+}
+
 std::vector<Slice> Lane::slices(std::int64_t fromNs, std::int64_t toNs, std::int64_t pixelNs) const {
   std::vector<Slice> found;
+  std::size_t usual = 1;
   for (auto [first, last] = touching(fromNs, toNs); first < last;) {
-    const std::int64_t pixelEnd = starts_[first] - (starts_[first] % pixelNs + pixelNs) % pixelNs + pixelNs;
-    const auto within = std::lower_bound(ends_.begin() + first, ends_.begin() + last, pixelEnd) - ends_.begin();
-    const std::size_t next = std::max<std::size_t>(first + 1, within);
-    found.push_back({starts_[first], ends_[next - 1], longest(first, next), next - first});
+    const std::int64_t startNs = spans_[first].startNs;
+    const std::int64_t pixelEnd = startNs - (startNs % pixelNs + pixelNs) % pixelNs + pixelNs;
+    const auto isWithin = [&](const TimeSpan& span) { return span.endNs < pixelEnd; };
+    std::size_t next = first + 1;
+    if (next < last && isWithin(spans_[next])) {
+      // A pixel holds about as many as the one before, so the search spreads out from there.
+      std::size_t low = std::min(first + usual, last - 1);
+      std::size_t high = low + 1;
+      for (std::size_t reach = 4; !isWithin(spans_[low]); reach *= 4) low -= std::min(reach, (high = low) - next);
+      for (std::size_t reach = 4; high < last && isWithin(spans_[high]); reach *= 4)
+        high = std::min((low = high) + reach, last);
+      next = std::partition_point(spans_.begin() + low, spans_.begin() + high, isWithin) - spans_.begin();
+      usual = next - first;
+    }
+    found.push_back({startNs, spans_[next - 1].endNs, first, next - first});
     first = next;
+  }
+  // Apart from the search, these do not wait for each other's memory.
+  for (Slice& slice : found) slice.longest = longest(slice.longest, slice.longest + slice.count);
+  return found;
+}
+
+std::vector<std::size_t> Lane::correlated(std::span<const std::int64_t> correlations) const {
+  std::vector<std::size_t> found;
+  for (std::size_t zone = 0; zone < zones_.size() && !correlations.empty(); ++zone) {
+    const auto [least, most] = zones_[zone];
+    if (most < correlations.front() || least > correlations.back()
+        || *std::ranges::lower_bound(correlations, least) > most)
+      continue;
+    for (std::size_t index = zone * kZone; index < std::min((zone + 1) * kZone, size()); ++index) {
+      if (std::ranges::binary_search(correlations, correlations_[index])) found.push_back(index);
+    }
   }
   return found;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
-// Events that do not overlap, in order of time, with a summary index over them. An append costs amortised O(1), the
-// longest event of any run costs O(log n), and an event takes 48 bytes.
+// Events that do not overlap, in order of time, with a summary index over them. An append costs amortised O(1), and the
+// longest event of any run O(log n). An event takes 24 bytes, and 8 more for each of a step, a correlation and a size
+// that any event of its lane has.
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "profiler/trace/event.h"
@@ -22,10 +24,15 @@ class Lane {
  public:
   explicit Lane(std::uint32_t track = 0) : track_(track) {}
 
-  std::size_t size() const { return starts_.size(); }
-  Event operator[](std::size_t index) const;
+  std::size_t size() const { return spans_.size(); }
+  Event operator[](std::size_t index) const {
+    return {track_,        types_[index],        spans_[index].startNs, spans_[index].endNs,
+            steps_[index], correlations_[index], bytes_[index]};
+  }
+  std::span<const TimeSpan> spans() const { return spans_; }
+  std::span<const std::uint32_t> types() const { return types_; }
 
-  bool accepts(const Event& event) const { return ends_.empty() || ends_.back() <= event.startNs; }
+  bool accepts(const Event& event) const { return spans_.empty() || spans_.back().endNs <= event.startNs; }
   void append(const Event& event);
   /// Costs O(n), so drop many at a time. Returns how many went.
   std::size_t dropEndedBefore(std::int64_t ns);
@@ -37,20 +44,48 @@ class Lane {
   /// The events that touch [fromNs, toNs], with those that lie within one pixel folded together. Pixels are counted
   /// from time 0, so marks hold still as a view pans. There are at most two slices a pixel.
   std::vector<Slice> slices(std::int64_t fromNs, std::int64_t toNs, std::int64_t pixelNs) const;
+  /// The events with any of some correlations, which are sorted and not 0. Since they mostly grow with time, it looks
+  /// at few others.
+  std::vector<std::size_t> correlated(std::span<const std::int64_t> correlations) const;
 
  private:
-  std::uint32_t longer(std::uint32_t a, std::uint32_t b) const;
-  void summarise(std::uint32_t index);
+  /// It takes no room while all its values are 0.
+  template <class Value>
+  struct Sparse {
+    Value operator[](std::size_t index) const { return index < values.size() ? values[index] : 0; }
+    void set(std::size_t index, Value value) {
+      if (value == 0) return;
+      if (values.size() < index) values.resize(index);
+      values.push_back(value);
+    }
+    std::vector<Value> values;
+  };
+
+  struct Longest {
+    std::int64_t durationNs = -1;
+    std::size_t index = 0;
+
+    void take(const Longest& other) {
+      if (other.durationNs > durationNs || (other.durationNs == durationNs && other.index < index)) *this = other;
+    }
+  };
+
+  static constexpr std::size_t kLeaf = 8;
+  static constexpr std::size_t kZone = 512;
+
+  Longest scan(std::size_t first, std::size_t last) const;
+  void summarise();
 
   std::uint32_t track_;
-  std::vector<std::int64_t> starts_;
-  std::vector<std::int64_t> ends_;
+  std::vector<TimeSpan> spans_;
   std::vector<std::uint32_t> types_;
-  std::vector<std::int64_t> steps_;
-  std::vector<std::int64_t> correlations_;
-  std::vector<std::uint64_t> bytes_;
-  /// longest_[level][i] is the longest event of the aligned run [i, i + 1) * 2^(level + 1).
-  std::vector<std::vector<std::uint32_t>> longest_;
+  Sparse<std::int64_t> steps_;
+  Sparse<std::int64_t> correlations_;
+  Sparse<std::uint64_t> bytes_;
+  /// longest_[level][i] is of the aligned run [i, i + 1) * kLeaf * 2^level.
+  std::vector<std::vector<Longest>> longest_;
+  /// The least and the greatest correlation of each kZone events.
+  std::vector<std::pair<std::int64_t, std::int64_t>> zones_;
 };
 
 }  // namespace isobar::profiler

@@ -8,6 +8,7 @@
 #include "profiler/capture/capture_file.h"
 #include "profiler/capture/field_axes.h"
 #include "profiler/trace/activity_builder.h"
+#include "profiler/trace/names.h"
 #include "profiler/trace/thinning.h"
 
 namespace isobar::profiler {
@@ -69,9 +70,15 @@ void Recording::apply(wire::Record&& record) {
     if (status_.state() != wire::Status::FAILED) failure_.clear();
   } else if (record.has_notice() && record.notice().level() == wire::Notice::FAILURE) {
     failure_ = record.notice().text();
+  } else if (record.has_notice() && record.notice().level() == wire::Notice::REMARK) {
+    remarks_.push_back(record.notice().text());
   } else {
     findings_.apply(record);
   }
+}
+
+void Recording::settle() {
+  if (isProgramTrace(run_)) events_.restack();
 }
 
 void Recording::reach(std::int64_t step) {
@@ -82,13 +89,14 @@ void Recording::reach(std::int64_t step) {
 void Recording::addKernel(const wire::KernelInfo& info) {
   require(hasLegibleKnobs(info.current().shape()) && hasLegibleKnobs(info.default_shape()),
           "has a shape that cannot be read");
-  const auto known = std::ranges::find(kernels_, info.name(), &wire::KernelInfo::name);
   require(info.work_start_ns() > -kLargestNumber && info.work_start_ns() <= info.work_end_ns()
               && info.work_end_ns() < kLargestNumber,
           "has a step at an impossible time");
-  if (known == kernels_.end()) return kernels_.push_back(info);
-  earlierShapes_[launchText(known->name(), known->current().shape())] = *known;
-  *known = info;
+  const auto [number, isNew] = kernelNumbers_.try_emplace(info.name(), kernels_.size());
+  if (isNew) return kernels_.push_back(info);
+  wire::KernelInfo& known = kernels_[number->second];
+  earlierShapes_[launchText(known.name(), known.current().shape())] = known;
+  known = info;
 }
 
 bool Recording::canRecall(const std::string& name, const wire::Shape& shape) const {
@@ -121,6 +129,7 @@ void Recording::addActivity(const wire::Activity& activity) {
   }
   const std::vector<Event> events = unpackEvents(activity.events());
   for (const Event& event : events) events_.add(event);
+  if (isProgramTrace(run_)) return;
 
   // The latest work is the last step or trial that the host began, from its first kernel or copy to its last.
   const auto kindOf = [this](const Event& event) { return totals_.types()[event.type].kind(); };
@@ -178,16 +187,14 @@ void Recording::addReadings(wire::Readings readings) {
 }
 
 const wire::KernelInfo* Recording::kernel(const std::string& name) const {
-  const auto found = std::ranges::find(kernels_, name, &wire::KernelInfo::name);
-  return found == kernels_.end() ? nullptr : &*found;
+  const auto found = kernelNumbers_.find(name);
+  return found == kernelNumbers_.end() ? nullptr : &kernels_[found->second];
 }
 
 Tally Recording::launches(const std::string& kernel, const wire::Shape& shape) const {
   Tally sum;
-  for (std::size_t id = 0; id < totals_.types().size(); ++id) {
-    const wire::EventType& type = totals_.types()[id];
-    if (type.kind() == wire::EventType::KERNEL && sameShape(type.shape(), shape) && type.name() == kernel)
-      sum.add(totals_.ofType(id));
+  for (const std::uint32_t type : totals_.typesOfKernel(kernel)) {
+    if (sameShape(totals_.types()[type].shape(), shape)) sum.add(totals_.ofType(type));
   }
   return sum;
 }
@@ -213,8 +220,10 @@ void Recording::save(CaptureWriter& writer) const {
   write(&wire::Record::mutable_run, run_);
   if (mesh_) write(&wire::Record::mutable_mesh, *mesh_);
   for (const wire::KernelInfo& present : kernels_) {
-    for (const auto& [launch, info] : earlierShapes_) {
-      if (info.name() == present.name()) write(&wire::Record::mutable_kernel, info);
+    const std::string prefix = present.name() + "=";
+    for (auto earlier = earlierShapes_.lower_bound(prefix);
+         earlier != earlierShapes_.end() && earlier->first.starts_with(prefix); ++earlier) {
+      if (earlier->second.name() == present.name()) write(&wire::Record::mutable_kernel, earlier->second);
     }
     write(&wire::Record::mutable_kernel, present);
   }
@@ -224,12 +233,8 @@ void Recording::save(CaptureWriter& writer) const {
   }
   for (const auto& [step, figures] : readings_) write(&wire::Record::mutable_readings, figures);
   for (const wire::Record& record : findings_.records()) writer.write(record);
-  if (!failure_.empty()) {
-    wire::Notice notice;
-    notice.set_level(wire::Notice::FAILURE);
-    notice.set_text(failure_);
-    write(&wire::Record::mutable_notice, notice);
-  }
+  for (const std::string& remark : remarks_) writer.write(noticeOf(wire::Notice::REMARK, remark));
+  if (!failure_.empty()) writer.write(noticeOf(wire::Notice::FAILURE, failure_));
   // The figures of an earlier step on show are not the run's.
   wire::Status last = status_;
   last.clear_metrics_step();
@@ -258,21 +263,17 @@ void Recording::saveActivity(CaptureWriter& writer) const {
   summary.set_events_omitted(totals_.eventsOmitted() + events_.dropped());
   writer.write(record);
 
-  std::vector<Event> all;
-  all.reserve(events_.size());
-  for (std::size_t track = 0; track < totals_.tracks().size(); ++track) {
-    for (const Lane& lane : events_.lanes(track)) {
-      for (std::size_t i = 0; i < lane.size(); ++i) all.push_back(lane[i]);
-    }
-  }
-  std::ranges::stable_sort(all, {}, &Event::startNs);
-  constexpr std::size_t kBatch = 65536;
-  for (std::size_t first = 0; first < all.size(); first += kBatch) {
+  std::vector<Event> batch;
+  std::size_t left = events_.size();
+  forEachInOrder(events_.allLanes(), kAllTime, [&](const Event& event) {
+    batch.push_back(event);
+    if (--left > 0 && batch.size() < 65536) return true;
     record.Clear();
-    *record.mutable_activity()->mutable_events() =
-        packEvents(std::span(all).subspan(first, std::min(kBatch, all.size() - first)), 0);
+    *record.mutable_activity()->mutable_events() = packEvents(batch, 0);
     writer.write(record);
-  }
+    batch.clear();
+    return true;
+  });
 }
 
 }  // namespace isobar::profiler

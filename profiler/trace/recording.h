@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "profiler/capture/shapes.h"
 #include "profiler/trace/event_store.h"
 #include "profiler/trace/findings.h"
@@ -21,6 +23,8 @@ class Recording {
   /// Throws InputError, with a predicate, for a record that contradicts those before it.
   /// A `run` record starts afresh.
   void apply(wire::Record&& record);
+  /// Call it after the last record of a file. A traced program's events came as they ended, and are put in order.
+  void settle();
   /// Writes records from which `apply` rebuilds this recording.
   void save(CaptureWriter& writer) const;
 
@@ -29,6 +33,7 @@ class Recording {
   const std::shared_ptr<const wire::Mesh>& mesh() const { return mesh_; }
   const wire::Status& status() const { return status_; }
   const std::string& failure() const { return failure_; }
+  const std::vector<std::string>& remarks() const { return remarks_; }
   const Totals& totals() const { return totals_; }
   const EventStore& events() const { return events_; }
   const StepIndex& steps() const { return steps_; }
@@ -68,12 +73,14 @@ class Recording {
   wire::RunInfo run_;
   std::shared_ptr<const wire::Mesh> mesh_;
   std::vector<wire::KernelInfo> kernels_;
+  std::unordered_map<std::string, std::size_t> kernelNumbers_;
   std::map<std::string, wire::KernelInfo> earlierShapes_;  // By `launchText`.
   Findings findings_;
   wire::Status status_;
   wire::Status ownStatus_;  // The last whose metrics were those of its own step.
   bool hasStatus_ = false;
   std::string failure_;
+  std::vector<std::string> remarks_;
   Totals totals_;
   EventStore events_;
   StepIndex steps_;

@@ -1,7 +1,7 @@
 #include "profiler/trace/totals.h"
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 
 #include "engine/core/error.h"
 
@@ -58,7 +58,10 @@ wire::TypeTotal Tally::toWire(std::uint32_t type) const {
 void Totals::add(const wire::Activity& activity) {
   validate(activity, tracks_.size() + activity.new_tracks_size(), types_.size() + activity.new_types_size());
   tracks_.insert(tracks_.end(), activity.new_tracks().begin(), activity.new_tracks().end());
-  types_.insert(types_.end(), activity.new_types().begin(), activity.new_types().end());
+  for (const wire::EventType& type : activity.new_types()) {
+    if (type.kind() == wire::EventType::KERNEL) kernelTypes_[type.name()].push_back(types_.size());
+    types_.push_back(type);
+  }
   tallies_.resize(types_.size());
   for (const wire::TypeTotal& total : activity.totals()) {
     tallies_[total.type()].add({total.count(),
@@ -73,6 +76,20 @@ void Totals::add(const wire::Activity& activity) {
   eventsOmitted_ += activity.events_omitted();
 }
 
+std::vector<TrackGroup> Totals::groups() const {
+  std::vector<std::size_t> order(tracks_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [this](std::size_t track) { return tracks_[track].order(); });
+  std::vector<TrackGroup> groups;
+  std::map<std::string_view, std::size_t> places;
+  for (const std::size_t track : order) {
+    const auto [place, isNew] = places.try_emplace(tracks_[track].group(), groups.size());
+    if (isNew) groups.push_back({tracks_[track].group()});
+    groups[place->second].tracks.push_back(track);
+  }
+  return groups;
+}
+
 Tally Totals::ofKind(wire::EventType::Kind kind) const {
   Tally sum;
   for (std::size_t type = 0; type < types_.size(); ++type) {
@@ -81,16 +98,23 @@ Tally Totals::ofKind(wire::EventType::Kind kind) const {
   return sum;
 }
 
+Tally Totals::ofKernel(const std::string& name) const {
+  Tally sum;
+  for (const std::uint32_t type : typesOfKernel(name)) sum.add(tallies_[type]);
+  return sum;
+}
+
 std::vector<NamedTally> Totals::kernels() const {
-  std::map<std::string, Tally> byName;
-  for (std::size_t type = 0; type < types_.size(); ++type) {
-    if (types_[type].kind() == wire::EventType::KERNEL) byName[types_[type].name()].add(tallies_[type]);
-  }
   std::vector<NamedTally> sorted;
-  sorted.reserve(byName.size());
-  for (const auto& [name, tally] : byName) sorted.push_back({name, tally});
+  sorted.reserve(kernelTypes_.size());
+  for (const auto& [name, types] : kernelTypes_) sorted.push_back({name, ofKernel(name)});
   std::ranges::stable_sort(sorted, std::greater(), [](const NamedTally& kernel) { return kernel.tally.totalNs; });
   return sorted;
+}
+
+std::span<const std::uint32_t> Totals::typesOfKernel(const std::string& name) const {
+  const auto found = kernelTypes_.find(name);
+  return found == kernelTypes_.end() ? std::span<const std::uint32_t>() : found->second;
 }
 
 void omitEvents(wire::Activity& activity) {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +23,14 @@ struct Tally {
   static constexpr std::size_t kRecent = 127;
 
   void add(const Tally& other);
+  /// It leaves `recentNs` alone.
+  void addOne(std::uint64_t ns, std::uint64_t size) {
+    ++count;
+    totalNs += ns;
+    minNs = std::min(minNs, ns);
+    maxNs = std::max(maxNs, ns);
+    bytes += size;
+  }
   /// The median of the recent durations, if there are any. Unlike the mean, it ignores launches that were interrupted,
   /// as they are whenever the same GPU or cores draw the window.
   double typicalNs() const;
@@ -33,6 +43,11 @@ struct NamedTally {
   Tally tally;
 };
 
+struct TrackGroup {
+  std::string name;
+  std::vector<std::size_t> tracks;
+};
+
 /// A recording's tracks and event types, with totals for each type. They cover the whole run, whatever detail was
 /// kept, and take memory only for each type.
 class Totals {
@@ -42,11 +57,15 @@ class Totals {
   void add(const wire::Activity& activity);
 
   const std::vector<wire::Track>& tracks() const { return tracks_; }
+  /// From the top of the timeline down. A group lies where its first track does.
+  std::vector<TrackGroup> groups() const;
   const std::vector<wire::EventType>& types() const { return types_; }
   const Tally& ofType(std::size_t type) const { return tallies_[type]; }
   Tally ofKind(wire::EventType::Kind kind) const;
+  Tally ofKernel(const std::string& name) const;
   /// Each kernel over all its shapes, by total time, longest first.
   std::vector<NamedTally> kernels() const;
+  std::span<const std::uint32_t> typesOfKernel(const std::string& name) const;
 
   std::uint64_t steps() const { return steps_; }
   std::uint64_t recordsLost() const { return recordsLost_; }
@@ -56,6 +75,7 @@ class Totals {
   std::vector<wire::Track> tracks_;
   std::vector<wire::EventType> types_;
   std::vector<Tally> tallies_;
+  std::map<std::string, std::vector<std::uint32_t>> kernelTypes_;
   std::uint64_t steps_ = 0;
   std::uint64_t recordsLost_ = 0;
   std::uint64_t eventsOmitted_ = 0;

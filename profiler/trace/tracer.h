@@ -28,7 +28,5 @@ inline constexpr const char* kStepRangeName = "Step";
 inline constexpr const char* kTrialRangeName = "Trial step";
 /// Holds both ends of every message between ranks, which are drawn as arrows.
 inline constexpr const char* kMessageTrackName = "Messages";
-/// Ends the name of a copy to or from host memory that is not pinned.
-inline constexpr const char* kPageableSuffix = " (pageable)";
 
 }  // namespace isobar::profiler

@@ -18,13 +18,7 @@ const wire::KernelInfo& infoOf(const Recording& recording, const std::string& ke
   return info ? *info : wire::KernelInfo::default_instance();
 }
 
-/// Quoted, and with a leading apostrophe where a spreadsheet would take text for a formula.
-std::string csvCell(const std::string& text) {
-  if (text.empty() || engine::parseNumber<double>(text)) return text;
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return cell + '"';
-}
+using engine::csvCell;
 
 std::string asCsv(const Recording& recording) {
   std::vector<std::string> axes;

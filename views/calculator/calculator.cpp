@@ -117,7 +117,10 @@ class Calculator final : public QWidget {
   }
 
   /// Null on a CPU, whose tiles have no threads or registers to follow.
-  const wire::KernelInfo* gpuKernel() const { return model_.isGpu() ? model_.selectedKernel() : nullptr; }
+  const wire::KernelInfo* gpuKernel() const {
+    const wire::KernelInfo* kernel = model_.isGpu() ? model_.selectedKernel() : nullptr;
+    return kernel && model_.isTrace() && !kernel->current().has_occupancy() ? nullptr : kernel;
+  }
 
   void takeLaunch(const wire::KernelInfo* kernel) {
     const auto put = [](QSpinBox* box, double value) {
@@ -136,8 +139,8 @@ class Calculator final : public QWidget {
     if (!isEdited_) takeLaunch(kernel);
     follow_->setEnabled(isEdited_);
     follow_->setText(kernel ? tr("Follow") : tr("Reset"));
-    const QString wayBack =
-        kernel ? tr("Follow the selected kernel, %1").arg(text(kernel->name())) : tr("Go back to the example launch");
+    const QString wayBack = kernel ? tr("Follow the selected kernel, %1").arg(briefKernelLabel(kernel->name()))
+                                   : tr("Go back to the example launch");
     follow_->setToolTip(plainTooltip(wayBack));
     follow_->setAccessibleName(wayBack);
     showSource();
@@ -151,7 +154,7 @@ class Calculator final : public QWidget {
   void showSource() {
     const wire::KernelInfo* kernel = gpuKernel();
     QStringList forms{tr("An example: there is no GPU kernel to follow"), tr("An example launch"), tr("Example")};
-    if (kernel) forms = {tr("Following %1").arg(text(kernel->name())), text(kernel->name())};
+    if (kernel) forms = {tr("Following %1").arg(briefKernelLabel(kernel->name())), briefKernelLabel(kernel->name())};
     if (isEdited_) forms = {tr("Your own figures"), tr("Edited")};
     const auto fitting = std::ranges::find_if(
         forms, [this](const QString& form) { return fontMetrics().horizontalAdvance(form) <= source_->width(); });

@@ -48,8 +48,9 @@ ComparePanel::ComparePanel(RunModel& model)
   connect(map_, &QCheckBox::toggled, this, &ComparePanel::refresh);
   connect(twin_, &QPushButton::clicked, this,
           [this] { comparison_.twin().isRunning() ? comparison_.twin().end() : comparison_.runTwin(); });
-  connect(times_, &QTreeWidget::itemClicked, this,
-          [this](const QTreeWidgetItem* row) { model_.selectKernel(row->text(0).toStdString()); });
+  connect(times_, &QTreeWidget::itemClicked, this, [this](const QTreeWidgetItem* row) {
+    model_.selectKernel(row->data(0, Qt::UserRole).toString().toStdString());
+  });
   connect(&comparison_, &Comparison::changed, this,
           [this] { throttle_.request(!comparison_.difference().recording().hasRun()); });
   for (const RunModel* source : {&model, &comparison_.difference()})
@@ -98,13 +99,16 @@ void ComparePanel::refresh() {
     emit mapShown(shows);
   if (!isVisible()) return;
   pin_->setEnabled(model_.recording().hasRun());
-  for (QWidget* part : std::initializer_list<QWidget*>{clear_, map_, steps_, halves_, verdict_})
-    part->setVisible(hasBaseline);
+  for (QWidget* part : std::initializer_list<QWidget*>{clear_, halves_}) part->setVisible(hasBaseline);
+  for (QWidget* part : std::initializer_list<QWidget*>{map_, steps_, verdict_})
+    part->setVisible(hasBaseline && !model_.isTrace());
   map_->setEnabled(hasDifference);
   twin_->setText(comparison_.twin().isRunning() ? tr("Stop twin") : tr("Run twin"));
   twin_->setVisible(comparison_.twin().isRunning() || (comparison_.fields() && comparison_.fields()->twinRequest()));
-  summary_->setText(hasBaseline
-                        ? describeBaseline()
+  summary_->setText(hasBaseline ? describeBaseline()
+                    : model_.isTrace()
+                        ? tr("Open another trace as the baseline, or pin this one and open the next, to compare each "
+                             "kernel's mean time.")
                         : tr("Pin this run or open a capture. Then change the variant, a setting or a block size, "
                              "to see whether the run is faster and whether its weather is the same."));
   if (!hasBaseline) return;
@@ -141,8 +145,10 @@ void ComparePanel::showTimes() {
     const Outcome outcome = row.outcome();
     QTreeWidgetItem& item = *times_->topLevelItem(index);
     fillRow(item,
-            {text(row.name), time(row.baseline), time(row.run), row.baseline && row.run ? text(row.changeText()) : ""},
-            tr("%1\nBaseline: %2\nThis run: %3").arg(text(row.name), whole(row.baseline), whole(row.run)));
+            {kernelLabel(row.name), time(row.baseline), time(row.run),
+             row.baseline && row.run ? text(row.changeText()) : ""},
+            tr("%1\nBaseline: %2\nThis run: %3").arg(text(row.name).left(1500), whole(row.baseline), whole(row.run)));
+    item.setData(0, Qt::UserRole, text(row.name));
     item.setForeground(3, palette().brush(outcome == Outcome::Faster   ? QPalette::Link
                                           : outcome == Outcome::Slower ? QPalette::LinkVisited
                                                                        : QPalette::PlaceholderText));

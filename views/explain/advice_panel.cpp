@@ -9,6 +9,7 @@
 #include "profiler/tuner/results.h"
 #include "views/explain/explain_panels.h"
 #include "views/model/labels.h"
+#include "views/model/range_job.h"
 #include "views/style/theme.h"
 
 namespace isobar::views {
@@ -23,6 +24,9 @@ class AdvicePanel final : public MeasuredPanel {
     list_->setFrameShape(QFrame::NoFrame);
     list_->setBackgroundRole(QPalette::Base);
     setContent(list_);
+    connect(&model, &RunModel::changed, this, [this](int changes) {
+      if ((changes & RunModel::Run) && !std::exchange(onRange_, {}).empty()) refreshAll();
+    });
   }
 
  private:
@@ -33,7 +37,7 @@ class AdvicePanel final : public MeasuredPanel {
     std::vector<profiler::Advice> advice;
     if (kernel) {
       advice = adviseOnKernel(model_.recording(), *kernel);
-      std::ranges::move(adviseOnRange(model_.recording(), model_.chosenRange()), std::back_inserter(advice));
+      advice.insert(advice.end(), onRange_.begin(), onRange_.end());
       profiler::rank(advice);
     }
     auto* page = new QWidget;
@@ -45,7 +49,7 @@ class AdvicePanel final : public MeasuredPanel {
     if (QWidget* old = list_->takeWidget()) old->deleteLater();
     list_->setWidget(page);
     if (!kernel) return {};
-    const QString subject = text(kernel->name()) + " " + shapeLabel(kernel->current().shape());
+    const QString subject = briefKernelLabel(kernel->name()) + " " + shapeLabel(kernel->current().shape());
     return (advice.empty() ? tr("Nothing stands out in %1.") : tr("For %1, most promising first.")).arg(subject)
            + (hasResult(*kernel) ? "" : tr(" Coalescing and conflicts are not judged without counters."));
   }
@@ -58,7 +62,7 @@ class AdvicePanel final : public MeasuredPanel {
     evidence->setContentsMargins(0, 0, 0, 8);
     grid.addWidget(plainLabel(Voice::Strong, text(item.title)), row, 0);
     grid.addWidget(evidence, row + 1, 0, 1, 2);
-    if (!item.toTry) return;
+    if (!item.toTry || model_.isTrace()) return;
 
     const wire::Shape shape = *item.toTry;
     const wire::Trial* now = model_.recording().findings().trial(kernel.name(), kernel.current().shape());
@@ -92,6 +96,13 @@ class AdvicePanel final : public MeasuredPanel {
   }
 
   QScrollArea* list_ = new QScrollArea;
+  std::vector<profiler::Advice> onRange_;
+  RangeJob job_{model_, *this,
+                [this](const profiler::Recording& recording, profiler::TimeSpan range, const std::stop_token& stop) {
+                  return [this, advice = adviseOnRange(recording, range, stop)] {
+                    if (!std::exchange(onRange_, advice).empty() || !advice.empty()) refreshAll();
+                  };
+                }};
 };
 
 }  // namespace

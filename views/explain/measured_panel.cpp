@@ -31,7 +31,7 @@ MeasuredPanel::MeasuredPanel(RunModel& model, const char* name)
   connect(&model, &RunModel::changed, this, [this](int changes) {
     if (!isVisible()) return;
     if (changes & RunModel::Selection) measureIfMissing();
-    if (changes & (RunModel::Selection | RunModel::Kernels | RunModel::Findings | RunModel::Range)) refreshAll();
+    if (changes & (RunModel::Selection | RunModel::Kernels | RunModel::Findings)) refreshAll();
   });
 }
 
@@ -53,6 +53,7 @@ void MeasuredPanel::refreshAll() {
   summary_->setText(
       kernel ? summary
              : QCoreApplication::translate("MeasuredPanel", "This needs a run on a GPU, or a capture of one."));
+  button_->setVisible(!model_.isTrace());
   button_->setEnabled(kernel && model_.isLive());
 }
 

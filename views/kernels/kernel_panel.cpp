@@ -108,7 +108,8 @@ QLayout* KernelPanel::makeFigures() {
     return value;
   };
   time_ = addRow(tr("Time"), "kernelTime",
-                 tr("The median of the latest launches at this size, beside that at the default size."));
+                 tr("The median of the latest launches at this size, beside that at the default size. In a trace, all "
+                    "its launches at this size."));
   launch_ =
       addRow(tr("Launch"), "kernelLaunch",
              tr("How the work is divided: on a GPU, the grid, then registers a thread and shared memory a block."));
@@ -131,6 +132,7 @@ void KernelPanel::showNote(const QString& refusal) {
   const wire::KernelInfo* kernel = model_.selectedKernel();
   note_->setForegroundRole(refusal.isEmpty() ? QPalette::PlaceholderText : QPalette::LinkVisited);
   note_->setText(refusal.isEmpty() && kernel ? text(kernel->summary()) : refusal);
+  note_->setVisible(!note_->text().isEmpty());
 }
 
 void KernelPanel::showShape() {
@@ -141,7 +143,9 @@ void KernelPanel::showShape() {
   const bool isTuned = kernel.has_tuned_shape() && profiler::sameShape(shape, kernel.tuned_shape());
   name_->setText(!selected ? tr("No kernel yet")
                  : isTuned ? tr("%1 (tuned)").arg(text(kernel.name()))
-                           : text(kernel.name()));
+                           : briefKernelLabel(kernel.name()));
+  name_->setToolTip(model_.isTrace() ? plainTooltip(text(kernel.name()).left(1500)) : "");
+  restore_->setVisible(!model_.isTrace());
   tuned_->setVisible(kernel.has_tuned_shape() && !isTuned);
   tuned_->setEnabled(isTunable && model_.canTake(kernel.tuned_shape()));
   showKnobs(kernel, isTunable);
@@ -164,7 +168,7 @@ void KernelPanel::showShape() {
     const QSignalBlocker quiet(axis.box);
     axis.box->setValue(row == 0 ? shape.x() : shape.y());
     for (QWidget* widget : std::array<QWidget*, 3>{axis.label, axis.slider, axis.box}) {
-      widget->setVisible(!stops.empty());
+      widget->setVisible(model_.isTrace() ? open > 1 : !stops.empty());
       widget->setEnabled(isTunable && (model_.isLive() || open > 1));
       widget->setAccessibleName(axis.label->text());
     }
@@ -210,7 +214,8 @@ void KernelPanel::showKnobs(const wire::KernelInfo& kernel, bool isTunable) {
 void KernelPanel::showFigures() {
   const wire::KernelInfo* kernel = model_.selectedKernel();
   for (QLabel* figure : {time_, launch_}) figures_->setRowVisible(figure, kernel != nullptr);
-  for (QLabel* figure : {theoretical_, achieved_}) figures_->setRowVisible(figure, kernel && model_.isGpu());
+  figures_->setRowVisible(theoretical_, kernel && model_.isGpu());
+  figures_->setRowVisible(achieved_, kernel && model_.isGpu() && !model_.isTrace());
   if (!kernel) return;
   const profiler::Recording& recording = model_.recording();
   const wire::ShapeOption& current = kernel->current();
@@ -221,6 +226,10 @@ void KernelPanel::showFigures() {
   if (typicalNs > 0 && defaultNs > 0 && !profiler::sameShape(current.shape(), kernel->default_shape())) {
     time = tr("%1, %2× the default's time").arg(time).arg(typicalNs / defaultNs, 0, 'f', 2);
   }
+  if (const profiler::Tally all = recording.launches(kernel->name(), current.shape());
+      model_.isTrace() && all.count > 0)
+    time = tr("%1 on average, from %2 to %3")
+               .arg(durationLabel(all.meanNs()), durationLabel(all.minNs), durationLabel(all.maxNs));
   time_->setText(time);
   launch_->setText(
       model_.isGpu()
@@ -231,6 +240,11 @@ void KernelPanel::showFigures() {
           : tr("Tiles: %1, over %2 %3").arg(current.blocks()).arg(kernel->items()).arg(text(kernel->item_name())));
   const QString limiter = text(current.limited_by()).replace('_', ' ');
   theoretical_->setText(tr("%1, limited by %2").arg(percentLabel(current.occupancy(), 1), limiter));
+  if (model_.isTrace() && kernel->registers() == 0)
+    launch_->setText(current.blocks() > 0 ? tr("%1 blocks").arg(current.blocks()) : "–");
+  if (model_.isTrace() && !current.has_occupancy())
+    theoretical_->setText(kernel->registers() == 0 ? tr("The trace lacks its registers")
+                                                   : tr("This GPU's limits are unknown"));
 
   const wire::KernelCounters* counters = recording.findings().counters(kernel->name(), current.shape());
   QString achieved = recording.findings().whyNoCounters().empty() ? "–" : tr("Counters are unavailable");

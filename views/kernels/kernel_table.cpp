@@ -37,7 +37,8 @@ KernelTable::KernelTable(RunModel& model) : run_(model) {
 /// Widths come from typical texts rather than the present ones, so that columns hold still as figures change.
 void KernelTable::fitColumns() {
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
-  const QStringList widest{"", "88×88+", "Share", "88.8 ms", "88/100%", "8888"};
+  const QStringList widest{
+      "", "88×88+", "Share", "88.8 ms", run_.isTrace() ? "Occup." : "88/100%", run_.isTrace() ? "888888" : "8888"};
   for (int column = KernelTableModel::Shape; column < KernelTableModel::ColumnCount; ++column) {
     setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 10);
   }

@@ -16,17 +16,28 @@ KernelTableModel::KernelTableModel(const RunModel& model, QObject* parent)
 
 void KernelTableModel::refresh() {
   const profiler::Recording& recording = model_.recording();
-  std::map<std::string, std::uint64_t> launches;
-  for (const auto& [name, tally] : recording.totals().kernels()) launches[name] = tally.count;
+  std::map<std::string, profiler::Tally> launches;
+  for (auto& [name, tally] : recording.totals().kernels()) launches[name] = std::move(tally);
 
   std::vector<Row> rows;
   std::vector<double> weights;  // What each kernel would have taken, had it always had its present shape.
   for (const wire::KernelInfo& kernel : recording.kernels()) {
     const wire::ShapeOption& current = kernel.current();
+    if (model_.isTrace()) {
+      // Another program launches one kernel on many sizes of problem, so only its sums say much.
+      const profiler::Tally& all = launches[kernel.name()];
+      weights.push_back(static_cast<double>(all.totalNs));
+      rows.push_back({{kernelLabel(kernel.name()), current.shape().x() > 0 ? shapeLabel(current.shape()) : "–", "–",
+                       durationLabel(weights.back()), current.has_occupancy() ? percentLabel(current.occupancy()) : "–",
+                       QString::number(all.count)},
+                      text(kernel.name()).left(1500),
+                      kernelColour(recording, kernel.name())});
+      continue;
+    }
     const double typicalNs = recording.launches(kernel.name(), current.shape()).typicalNs();
     const wire::KernelCounters* counters = recording.findings().counters(kernel.name(), current.shape());
     const QString achieved = counters ? QString::number(100 * counters->achieved_occupancy(), 'f', 0) : "–";
-    weights.push_back(typicalNs * static_cast<double>(launches[kernel.name()]));
+    weights.push_back(typicalNs * static_cast<double>(launches[kernel.name()].count));
     rows.push_back(
         {{text(kernel.name()),
           shapeLabel(current.shape()).section(',', 0, 0) + (current.shape().knobs().empty() ? "" : "+"), "–",
@@ -48,7 +59,7 @@ void KernelTableModel::refresh() {
   if (isReset) endResetModel();
   if (rows_.empty()) return;
   emit dataChanged(index(0, 0), index(rowCount() - 1, ColumnCount - 1));
-  emit headerDataChanged(Qt::Horizontal, Shape, Shape);
+  emit headerDataChanged(Qt::Horizontal, 0, ColumnCount - 1);
 }
 
 QVariant KernelTableModel::data(const QModelIndex& index, int role) const {
@@ -65,10 +76,18 @@ QVariant KernelTableModel::headerData(int section, Qt::Orientation orientation, 
   if (role == Qt::TextAlignmentRole)
     return static_cast<int>((section == Name ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
   if (role == Qt::DisplayRole) {
-    return QStringList{tr("Kernel"), model_.isGpu() ? tr("Block") : tr("Tile"), tr("Share"), tr("Time"), tr("Occup."),
-                       tr("GB/s")}[section];
+    return QStringList{tr("Kernel"), model_.isGpu() ? tr("Block") : tr("Tile"),
+                       tr("Share"),  model_.isTrace() ? tr("Total") : tr("Time"),
+                       tr("Occup."), model_.isTrace() ? tr("Count") : tr("GB/s")}[section];
   }
   if (role != Qt::ToolTipRole) return {};
+  if (model_.isTrace()) {
+    return plainTooltip(
+        QStringList{tr("Every kernel of the trace."), tr("Threads in a block, in the launch that takes most time."),
+                    tr("Of all the kernels' time."), tr("The sum over its launches. %1.").arg(model_.provenance()),
+                    tr("Theoretical occupancy, calculated, where the trace has the registers and the GPU."),
+                    tr("Its launches.")}[section]);
+  }
   return plainTooltip(QStringList{
       tr("The kernels of a step."),
       model_.isGpu() ? tr("Threads in a block. A + means that a knob is off its default.")

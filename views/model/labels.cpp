@@ -5,6 +5,7 @@
 
 #include "engine/core/text.h"
 #include "profiler/capture/field_axes.h"
+#include "profiler/trace/names.h"
 
 namespace isobar::views {
 namespace {
@@ -43,6 +44,8 @@ TimeUnit timeUnitOf(const wire::RunInfo& run) {
   return usual > 3 * 3600 ? TimeUnit{3600, Words::tr("hour"), Words::tr("hours")}
                           : TimeUnit{60, Words::tr("minute"), Words::tr("minutes")};
 }
+
+QString kernelLabel(const std::string& name) { return text(profiler::readableName(name)); }
 
 QString plainTooltip(const QString& plain) { return "<qt>" + plain.toHtmlEscaped().replace('\n', "<br>") + "</qt>"; }
 

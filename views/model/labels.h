@@ -24,6 +24,10 @@ QString durationLabel(double nanoseconds);
 QString bytesLabel(double bytes);
 QString numberLabel(double value);
 QString percentLabel(double fraction, int decimals = 0);
+/// Without namespaces or parameters.
+QString kernelLabel(const std::string& name);
+/// The same without template arguments too, for a sentence.
+inline QString briefKernelLabel(const std::string& name) { return kernelLabel(name).section('<', 0, 0).left(48); }
 /// "256", "8×16" or "128, max_registers=96".
 QString shapeLabel(const wire::Shape& shape);
 /// "Day 9, 06:00"; "00:12:30" in a run that usually lasts less than a day; the date of a time in files; or "Step 12"

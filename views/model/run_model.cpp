@@ -65,14 +65,15 @@ QString RunModel::provenance() const {
     return run.settings().contains("minus") ? tr("%1, minus %2").arg(read, filesNamed(run, "minus")) : read;
   }
   const wire::Device& device = recording_.run().device();
+  if (isTrace() && !isGpu()) return source_ == Source::Watched ? tr("Live") : tr("Recorded");
   const QString name = QString::fromStdString(device.name());
   QString where = isGpu()               ? name
                   : device.units() == 1 ? tr("%1, 1 thread").arg(name)
                                         : tr("%1, %2 threads").arg(name, QString::number(device.units()));
   if (const int ranks = recording_.run().ranks(); ranks > 1)
     where = tr("%1 ranks of %2").arg(QString::number(ranks), where);
-  if (source_ != Source::File && !host_.isEmpty()) where = tr("%1, at %2").arg(where, host_);
-  return (isLive() ? tr("Live on %1") : tr("Recorded on %1")).arg(where);
+  if (source_ != Source::File && !isTrace() && !host_.isEmpty()) where = tr("%1, at %2").arg(where, host_);
+  return (isLive() || source_ == Source::Watched ? tr("Live on %1") : tr("Recorded on %1")).arg(where);
 }
 
 void RunModel::note(int changes) {
@@ -86,6 +87,8 @@ void RunModel::restart(Source source) {
   source_ = source;
   isTuning_ = false;
   range_.reset();
+  marked_.reset();
+  snapshot_.reset();
   otherSlices_.clear();
   queries_.clear();
   storedAnswers_.reset();
@@ -143,6 +146,23 @@ void RunModel::applyLive(wire::Record&& record) {
     if (hasNoFrames) latestStep_ = recording_.status().step();
     note(hasNoFrames && recording_.mesh() ? Status | Frames : Status);
   }
+}
+
+void RunModel::applyWatched(wire::Record&& record) {
+  const bool begins = record.has_run();
+  if (!begins && source_ != Source::Watched) return;
+  if (begins) recording_ = profiler::Recording(profiler::Recording::Keep::Bounded);
+  note(record.has_kernel() ? Kernels | Selection : Activity | Status);
+  recording_.apply(std::move(record));
+  if (!begins) return;
+  setBuild(std::nullopt);
+  slice_ = {};
+  restart(Source::Watched);
+}
+
+std::shared_ptr<const profiler::Recording> RunModel::snapshot() const {
+  if (source_ != Source::File) return std::make_shared<profiler::Recording>(recording_);
+  return snapshot_ ? snapshot_ : snapshot_ = std::make_shared<profiler::Recording>(recording_);
 }
 
 void RunModel::showFile(profiler::Recording recording) {
@@ -269,7 +289,11 @@ void RunModel::setBuild(std::optional<wire::Build> build) {
 void RunModel::chooseRange(std::optional<profiler::TimeSpan> range) {
   if (range == range_) return;
   range_ = range;
-  note(Range);
+  if (!marked_) note(Range);
+}
+
+void RunModel::markRange(std::optional<profiler::TimeSpan> range) {
+  if (std::exchange(marked_, range) != range) note(Range);
 }
 
 void RunModel::watch(profiler::SliceId slice) {

@@ -3,6 +3,7 @@
 #include <QElapsedTimer>
 #include <QTimer>
 
+#include "profiler/trace/names.h"
 #include "profiler/trace/recording.h"
 
 namespace isobar::views {
@@ -19,6 +20,7 @@ class RunModel : public QObject {
     Live,     ///< A worker holds this run, and takes commands.
     Stopped,  ///< It was live, and its worker or its run has gone.
     File,
+    Watched,  ///< Another program is running, and its records come as they are made.
   };
 
   /// What has changed since the views last drew.
@@ -53,7 +55,10 @@ class RunModel : public QObject {
   const profiler::Recording& recording() const { return recording_; }
   Source source() const { return source_; }
   bool isLive() const { return source_ == Source::Live; }
-  bool isGpu() const { return recording_.run().device().backend() == "cuda"; }
+  bool isGpu() const { return profiler::isGpu(recording_.run().device()); }
+  bool isTrace() const { return profiler::isProgramTrace(recording_.run()); }
+  /// The recording as it is now, for another thread.
+  std::shared_ptr<const profiler::Recording> snapshot() const;
   /// "Live on NVIDIA H200", "Recorded on ..." or "Read from ...".
   QString provenance() const;
   /// The host that live runs are on; empty for this computer.
@@ -61,6 +66,8 @@ class RunModel : public QObject {
 
   /// Takes a worker's record. Throws InputError, with a predicate, if it is inconsistent.
   void applyLive(wire::Record&& record);
+  /// The same for a record of a program that is being traced.
+  void applyWatched(wire::Record&& record);
   void showFile(profiler::Recording recording);
   /// Takes a rung, a curve or a frame, that was made elsewhere.
   void addToRecording(wire::Record record);
@@ -96,8 +103,10 @@ class RunModel : public QObject {
   const std::optional<wire::Build>& build() const { return build_; }
   void setBuild(std::optional<wire::Build> build);
 
-  /// The part of the timeline that the user has moved to, or else all of it.
-  profiler::TimeSpan chosenRange() const { return range_.value_or(profiler::TimeSpan{0, INT64_MAX}); }
+  /// The part of the timeline that the user has marked, or has moved to, or else all of it.
+  profiler::TimeSpan chosenRange() const { return marked_.value_or(range_.value_or(profiler::kAllTime)); }
+  std::optional<profiler::TimeSpan> markedRange() const { return marked_; }
+  void markRange(std::optional<profiler::TimeSpan> range);
   void chooseRange(std::optional<profiler::TimeSpan> range);
   /// The step at which a live run will pause; 0 for none.
   std::int64_t plannedSteps() const { return plannedSteps_; }
@@ -134,6 +143,8 @@ class RunModel : public QObject {
   void changed(int changes);
   void commandIssued(const isobar::wire::Command& command);
   void answered(const isobar::wire::Answer& answer);
+  /// The user wants to find the events of one name in the timeline.
+  void eventsWanted(const QString& label, const std::string& name);
   /// The user has asked, on the map, for finer cells around a place.
   void refinementRequested(const isobar::wire::Place& place);
 
@@ -164,6 +175,8 @@ class RunModel : public QObject {
   bool isTuning_ = false;
   std::optional<wire::Build> build_;
   std::optional<profiler::TimeSpan> range_;
+  std::optional<profiler::TimeSpan> marked_;
+  mutable std::shared_ptr<const profiler::Recording> snapshot_;  // Of a file, whose events never change.
   QString host_;
   std::int64_t plannedSteps_ = 0;
   int pending_ = 0;

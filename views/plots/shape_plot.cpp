@@ -45,7 +45,8 @@ class ShapePlot final : public ThemedPlot {
     const bool hasStops = kernel && kernel->along_x_size() > 0;
     current_->setVisible(hasStops);
     tooLarge_->setVisible(hasStops);
-    xAxis->setLabel({});
+    xAxis->setLabel(
+        model_.isTrace() ? tr("Occupancy needs a kernel's registers and a known GPU, and this trace lacks one") : "");
     if (hasStops) plot(*kernel);
     dress();
     replot(rpQueuedRefresh);
@@ -91,7 +92,7 @@ class ShapePlot final : public ThemedPlot {
   }
 
   void scaleSizes(const wire::KernelInfo& kernel, int largestLegal) {
-    const QString name = text(kernel.name());
+    const QString name = briefKernelLabel(kernel.name());
     const double last = std::max(kernel.along_x().rbegin()->shape().x(), 1);
     auto ticks = QSharedPointer<QCPAxisTickerText>::create();
     if (model_.isGpu()) {
@@ -130,7 +131,7 @@ class ShapePlot final : public ThemedPlot {
                                   : tr("Time of a launch at each size tried (%1)").arg(source));
     legend->clearItems();
     for (QCPGraph* graph : {theoretical_, achieved_, time_}) {
-      if (model_.isGpu() || graph == time_) graph->addToLegend();
+      if ((model_.isGpu() || graph == time_) && !(model_.isTrace() && graph == achieved_)) graph->addToLegend();
     }
     yAxis2->setVisible(model_.isGpu());
   }

@@ -1,140 +1,121 @@
 #include "views/timeline/lane_layer.h"
 
-#include <numeric>
-#include <unordered_map>
-
-#include "profiler/trace/rank_merger.h"
-#include "profiler/trace/rank_totals.h"
-#include "profiler/trace/tracer.h"
 #include "views/model/labels.h"
 #include "views/style/theme.h"
+#include "views/timeline/arrows.h"
 
 namespace isobar::views {
 namespace {
 
 constexpr double kGap = 3;
+constexpr double kNameLeft = 18;
+
+QRgb faded(QRgb ink, QRgb ground) { return 0xff000000 | (((ink & 0xfcfcfc) >> 2) + 3 * ((ground & 0xfcfcfc) >> 2)); }
+
+/// Points down while what it stands for is unfolded.
+void drawFoldSign(QPainter& painter, QPointF centre, bool isFolded) {
+  const QPolygonF corners = isFolded ? QPolygonF{{-2, -4}, {3, 0}, {-2, 4}} : QPolygonF{{-4, -2}, {4, -2}, {0, 3}};
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setBrush(painter.pen().color());
+  painter.setPen(Qt::NoPen);
+  painter.drawPolygon(corners.translated(centre));
+  painter.restore();
+}
 
 }  // namespace
 
-void LaneLayer::arrange() {
-  const profiler::Recording& recording = model_.recording();
-  const std::vector<wire::Track>& tracks = recording.totals().tracks();
-  std::vector<std::size_t> order(tracks.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t track) { return tracks[track].order(); });
-
-  rows_.clear();
-  messageTrack_.reset();
-  const QFontMetricsF metrics(mParentPlot->font());
-  double widestName = 0;
-  int headings = 0;
-  for (const std::size_t track : order) {
-    if (recording.run().ranks() > 1 && tracks[track].name() == profiler::kMessageTrackName) {
-      messageTrack_ = track;
-      continue;
-    }
-    if (rows_.empty() || tracks[rows_.back().track].group() != tracks[track].group()) {
-      rows_.push_back({track, kHeading});
-      ++headings;
-    }
-    widestName = std::max(widestName, metrics.horizontalAdvance(text(tracks[track].name())));
-    const std::vector<profiler::Lane>& lanes = recording.events().lanes(track);
-    rows_.push_back({track, 0});
-    for (int lane = 1; lane < std::ssize(lanes); ++lane) {
-      const auto [first, last] =
-          lanes[lane].touching(std::llround(axis().range().lower), std::llround(axis().range().upper));
-      if (first < last) rows_.push_back({track, lane});
-    }
-  }
-  const auto isInView = [this](const wire::Samples& burst) {
-    return burst.start_ns(0)<axis().range().upper&& * burst.end_ns().rbegin()> axis().range().lower;
-  };
-  if (!rows_.empty() && std::ranges::any_of(recording.findings().samples(), isInView)) {
-    for (const int kind : {kOccupancyTrack, kDramTrack}) rows_.push_back({rows_.back().track, kind});
-  }
-  const int axisHeight = static_cast<int>(2 * metrics.height()) + 18;
-  mParentPlot->axisRect()->setMargins(
-      {static_cast<int>(std::min(widestName, 11 * metrics.height())) + 22, 4, 10, axisHeight});
-
-  const double room = mParentPlot->height() - axisHeight - 4;
-  const double headingHeight = metrics.height() + 8;
-  const double share = (room - headings * headingHeight) / std::max<double>(1, std::ssize(rows_) - headings);
-  const double laneHeight = std::floor(std::clamp(share, 0.85 * metrics.height(), 4.5 * metrics.height()));
-  contentHeight_ = 0;
-  for (Row& row : rows_) {
-    row.top = contentHeight_;
-    contentHeight_ += row.height = row.lane == kHeading ? headingHeight : laneHeight;
-  }
-  scroll_ = std::clamp(scroll_, 0.0, std::max(0.0, contentHeight_ - room));
+void LaneLayer::reset() {
+  layout = {};
+  styles_ = {};
+  highlighted.reset();
+  matches.clear();
 }
 
-bool LaneLayer::scroll(int pixels) {
-  scroll_ += pixels;
-  return contentHeight_ > mParentPlot->axisRect()->height();
+void LaneLayer::arrange() {
+  const QFontMetricsF metrics(mParentPlot->font());
+  const int axisHeight = static_cast<int>(2 * metrics.height()) + 18;
+  layout.arrange(recording(), view(), metrics, mParentPlot->height() - axisHeight - 4);
+  const double names = std::min(layout.widestName(), (model_.isTrace() ? 13 : 11) * metrics.height());
+  mParentPlot->axisRect()->setMargins(
+      {static_cast<int>(kNameLeft + names) + (model_.isTrace() ? 22 : 8), 4, 10, axisHeight});
 }
 
 const profiler::Lane* LaneLayer::laneOf(const Row& row) const {
-  const std::vector<profiler::Lane>& lanes = model_.recording().events().lanes(row.track);
+  const std::vector<profiler::Lane>& lanes = recording().events().lanes(row.track);
   return row.lane >= 0 && row.lane < std::ssize(lanes) ? &lanes[row.lane] : nullptr;
 }
 
 QRectF LaneLayer::bandOf(const Row& row) const {
   const QRect area = mParentPlot->axisRect()->rect();
-  return {1.0 * area.left(), area.top() + row.top - scroll_, 1.0 * area.width(), row.height - kGap};
+  return {1.0 * area.left(), area.top() + row.top, 1.0 * area.width(), row.height - kGap};
 }
 
-QColor LaneLayer::colourOf(const wire::EventType& type) const {
-  switch (type.kind()) {
-    case wire::EventType::KERNEL:
-    case wire::EventType::THREAD_SPAN:
-      return profiler::isPacking(type) ? kPackingColour : kernelColour(model_.recording(), type.name());
-    case wire::EventType::WAIT:
-      return kWaitingColour;
-    case wire::EventType::COPY:
-    case wire::EventType::MEMSET:
-      return type.name() == "Copy to host" ? 0xb59468 : 0xd9c3a5;
-    case wire::EventType::API_CALL:
-      return 0x98a4b5;
-    default:
-      return 0xc5ccd6;
-  }
+QRectF LaneLayer::pinOf(const Row& row) const {
+  return {bandOf(row).left() - 19, bandOf(row).center().y() - 8, 16, 16};
+}
+
+bool LaneLayer::isOnScreen(const Row& row) const {
+  return row.track < recording().totals().tracks().size() && row.top < mParentPlot->axisRect()->height()
+         && (row.isPinned || row.top + row.height > layout.pinnedHeight());
 }
 
 void LaneLayer::draw(QCPPainter* painter) {
-  const std::vector<wire::Track>& tracks = model_.recording().totals().tracks();
   const QRect area = mParentPlot->axisRect()->rect();
-  painter->setClipRect(0, area.top(), mParentPlot->width(), area.height());
-  bool hasMarks = false;
-  for (const Row& row : rows_) {
-    const QRectF band = bandOf(row);
-    if (row.track >= tracks.size() || band.bottom() < area.top() || band.top() > area.bottom()) continue;
-    QFont font = mParentPlot->font();
-    font.setBold(row.lane == kHeading);
-    painter->setFont(font);
-    painter->setPen(colour(row.lane == kHeading ? QPalette::Text : QPalette::PlaceholderText));
-    if (row.lane == kHeading) {
-      const QRectF heading(0, band.top(), mParentPlot->width(), band.height());
-      painter->fillRect(heading, colour(QPalette::AlternateBase));
-      painter->drawText(heading.adjusted(8, 0, 0, 0), Qt::AlignVCenter, text(tracks[row.track].group()));
-    } else if (row.lane < 0) {
-      drawSamples(*painter, row);
-    } else if (row.lane == 0) {
-      painter->drawText(QRectF(14, band.top(), band.left() - 18, band.height()), Qt::AlignVCenter,
-                        text(tracks[row.track].name()));
-    }
-    if (const profiler::Lane* lane = laneOf(row)) hasMarks = drawLane(*painter, *lane, band) || hasMarks;
+  const QRect whole(0, area.top(), mParentPlot->width(), area.height());
+  const int pinned = qRound(layout.pinnedHeight());
+  styles_.suit(recording(), mParentPlot->font(), mParentPlot->bufferDevicePixelRatio());
+  bool hasMarks = !layout.foldedGroups.empty();
+  for (const Row& row : layout.rows()) {
+    if (!isOnScreen(row)) continue;
+    painter->setClipRect(whole.adjusted(0, row.isPinned ? 0 : pinned, 0, 0));
+    if (row.lane <= 0) drawName(*painter, row);
+    if (const profiler::Lane* lane = laneOf(row)) hasMarks = drawLane(*painter, *lane, bandOf(row)) || hasMarks;
   }
-  drawMessages(*painter);
+  painter->setClipRect(whole);
+  if (pinned > 0) painter->fillRect(QRect(0, area.top() + pinned - 2, whole.width(), 1), colour(QPalette::Link));
+  painter->setClipRect(area);
+  drawHighlight(*painter);
+  drawArrows(*painter, *this, colour(QPalette::Text), showsLaunches && model_.isTrace());
   drawCursor(*painter);
+  drawRuler(*painter);
   if (hasMarks) return;
-  painter->setFont(mParentPlot->font());
   painter->setPen(colour(QPalette::PlaceholderText));
   painter->drawText(area.adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap, emptyText());
+}
+
+void LaneLayer::drawName(QPainter& painter, const Row& row) const {
+  const wire::Track& track = recording().totals().tracks()[row.track];
+  const QRectF band = bandOf(row);
+  const bool isHeading = row.lane == RowLayout::kHeading;
+  QFont font = mParentPlot->font();
+  font.setBold(isHeading);
+  painter.setFont(font);
+  painter.setPen(colour(isHeading ? QPalette::Text : QPalette::PlaceholderText));
+  if (row.lane < RowLayout::kHeading) return drawSamples(painter, row);
+  const bool hasPin = !isHeading && (row.isPinned || hovered == row.track);
+  const QRectF box(kNameLeft, band.top(), (isHeading ? band.right() : band.left()) - kNameLeft - (hasPin ? 20 : 2),
+                   band.height());
+  if (isHeading)
+    painter.fillRect(QRectF(0, band.top(), mParentPlot->width(), band.height()), colour(QPalette::AlternateBase));
+  painter.drawText(box, Qt::AlignVCenter | Qt::TextSingleLine,
+                   painter.fontMetrics().elidedText(text(isHeading ? track.group() : track.name()), Qt::ElideMiddle,
+                                                    qCeil(box.width())));
+  if (isHeading || recording().events().lanes(row.track).size() > 1)
+    drawFoldSign(painter, {9, band.center().y()},
+                 isHeading ? layout.foldedGroups.contains(track.group()) : layout.foldedTracks.contains(row.track));
+  if (hasPin)
+    themedIcon("pin").paint(&painter, pinOf(row).toRect().adjusted(1, 1, -1, -1), Qt::AlignCenter,
+                            row.isPinned ? QIcon::Normal : QIcon::Disabled);
+  painter.setFont(mParentPlot->font());
 }
 
 QString LaneLayer::emptyText() const {
   const profiler::Recording& recording = model_.recording();
   if (!recording.hasRun()) return tr("Kernels appear here as a run goes. Start one, or open a capture.");
+  if (model_.isTrace())
+    return recording.events().size() == 0 ? tr("This trace has no events.")
+                                          : tr("Nothing is drawn here. Press F to see the whole trace.");
   if (!recording.run().why_untraced().empty())
     return tr("This run is not traced. ") + text(recording.run().why_untraced());
   if (recording.steps().runs().empty()) return tr("No step has run yet.");
@@ -144,44 +125,69 @@ QString LaneLayer::emptyText() const {
              : tr("Nothing ran here. Press F to see the whole run.");
 }
 
-bool LaneLayer::drawLane(QPainter& painter, const profiler::Lane& lane, const QRectF& band) const {
+/// The marks go into one line of pixels, which is then stretched to the band's height.
+bool LaneLayer::drawLane(QPainter& painter, const profiler::Lane& lane, const QRectF& band) {
   const QCPRange range = axis().range();
-  const auto pixelNs = std::max<std::int64_t>(1, std::llround(range.size() / band.width()));
+  const int width = std::max(1, static_cast<int>(band.width()));
   const std::vector<profiler::Slice> slices =
-      lane.slices(std::llround(range.lower), std::llround(range.upper), pixelNs);
-  const wire::KernelInfo* selected = model_.selectedKernel();
-  const QFontMetrics metrics = painter.fontMetrics();
+      lane.slices(view().startNs, view().endNs, std::max<std::int64_t>(1, std::llround(range.size() / width)));
+  if (slices.empty()) return false;
+  QImage lines(width, 2, QImage::Format_ARGB32_Premultiplied);
+  lines.fill(0);
+  auto* marks = reinterpret_cast<QRgb*>(lines.scanLine(0));
+  auto* underlines = reinterpret_cast<QRgb*>(lines.scanLine(1));
+  const std::span<const std::uint32_t> selected =
+      recording().totals().typesOfKernel(model_.selectedKernel() ? model_.selectedKernel()->name() : "");
+  const QRgb ground = colour(QPalette::Base).rgb();
+  const QRgb ink = colour(QPalette::Text).rgb();
+  const double leastLabelled = 4 * painter.fontMetrics().averageCharWidth() + 6;
+  const auto pixelOf = [&, scale = width / range.size()](std::int64_t ns) {
+    return static_cast<int>(std::clamp((static_cast<double>(ns) - range.lower) * scale, 0.0, 1.0 * width));
+  };
+  std::vector<std::pair<std::size_t, QRectF>> wide;
+  bool hasUnderlines = false;
   for (const profiler::Slice& slice : slices) {
-    const profiler::Event event = lane[slice.longest];
-    const wire::EventType& type = model_.recording().totals().types()[event.type];
-    const double left = std::floor(std::max(axis().coordToPixel(slice.startNs), band.left()));
-    const double width = std::floor(std::min(axis().coordToPixel(slice.endNs), band.right())) - left;
-    const QRectF mark(left, band.top(), std::max(1.0, width > 3 ? width - 1 : width), band.height());
-    const bool isGap = type.kind() == wire::EventType::GAP;
-    painter.fillRect(mark, isGap ? QBrush(colour(QPalette::Mid), Qt::BDiagPattern) : QBrush(colourOf(type)));
-
-    if (event == highlighted_) {
-      painter.setPen(QPen(colour(QPalette::Text), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-      painter.setBrush(Qt::NoBrush);
-      painter.drawRect(mark);
-    } else if (selected && type.kind() == wire::EventType::KERNEL && type.name() == selected->name()) {
-      painter.fillRect(mark.adjusted(0, mark.height() - 3, 0, 0), colour(QPalette::Text));
+    const std::uint32_t type = lane.types()[slice.longest];
+    const int left = std::min(pixelOf(slice.startNs), width - 1);
+    const int whole = pixelOf(slice.endNs) - left;
+    const int length = std::max(1, whole > 3 ? whole - 1 : whole);
+    const bool isFaded = type < matches.size() && !matches[type];
+    const bool isGap = !model_.isTrace() && recording().totals().types()[type].kind() == wire::EventType::GAP;
+    if (isGap)
+      painter.fillRect(QRectF(band.left() + left, band.top(), length, band.height()),
+                       QBrush(colour(QPalette::Mid), Qt::BDiagPattern));
+    if (!isGap) std::fill_n(marks + left, length, isFaded ? faded(styles_.colour(type), ground) : styles_.colour(type));
+    if (std::ranges::binary_search(selected, type)) {
+      std::fill_n(underlines + left, length, ink);
+      hasUnderlines = true;
     }
-    if (mark.width() < 4 * metrics.averageCharWidth() + 6 || mark.height() < 0.7 * metrics.height()) continue;
-    QString label = text(type.name());
-    if (type.kind() == wire::EventType::RANGE && event.step > 0) label += " " + QString::number(event.step);
-    const int room = static_cast<int>(mark.width()) - 6;
-    label = metrics.elidedText(label, Qt::ElideRight, room);
-    const QString duration = durationLabel(event.durationNs());
-    if (mark.height() > 2.3 * metrics.height() && metrics.horizontalAdvance(duration) <= room) label += "\n" + duration;
-    painter.setPen(isGap ? colour(QPalette::Text) : kInkOnColour);
-    painter.drawText(mark.adjusted(4, 0, 0, 0), Qt::AlignVCenter, label);
+    if (length >= leastLabelled && !isFaded)
+      wide.emplace_back(slice.longest, QRectF(band.left() + left, band.top(), length, band.height()));
   }
-  return !slices.empty();
+  painter.drawImage(band, lines, QRectF(0, 0, width, 1));
+  if (hasUnderlines) painter.drawImage(band.adjusted(0, band.height() - 3, 0, 0), lines, QRectF(0, 1, width, 1));
+  for (const auto& [index, mark] : wide) drawLabel(painter, lane[index], mark);
+  return true;
+}
+
+void LaneLayer::drawLabel(QPainter& painter, const profiler::Event& event, const QRectF& mark) {
+  const QRectF box = mark.adjusted(4, 0, -2, 0);
+  if (model_.isTrace()) return styles_.drawName(painter, event.type, box);
+  const QFontMetrics metrics = painter.fontMetrics();
+  if (mark.height() < 0.7 * metrics.height()) return;
+  const wire::EventType& type = recording().totals().types()[event.type];
+  QString label = text(type.name());
+  if (type.kind() == wire::EventType::RANGE && event.step > 0) label += " " + QString::number(event.step);
+  label = metrics.elidedText(label, Qt::ElideRight, static_cast<int>(box.width()));
+  const QString duration = durationLabel(event.durationNs());
+  if (mark.height() > 2.3 * metrics.height() && metrics.horizontalAdvance(duration) <= box.width())
+    label += "\n" + duration;
+  painter.setPen(type.kind() == wire::EventType::GAP ? colour(QPalette::Text) : kInkOnColour);
+  painter.drawText(mark.adjusted(4, 0, 0, 0), Qt::AlignVCenter, label);
 }
 
 void LaneLayer::drawSamples(QPainter& painter, const Row& row) const {
-  const bool isOccupancy = row.lane == kOccupancyTrack;
+  const bool isOccupancy = row.lane == RowLayout::kOccupancyTrack;
   const QRectF band = bandOf(row);
   std::vector<std::pair<QRectF, double>> bars;
   double peak = 0;
@@ -208,48 +214,18 @@ void LaneLayer::drawSamples(QPainter& painter, const Row& row) const {
                    isOccupancy ? tr("top: 100%") : tr("top: %1 GB/s").arg(numberLabel(top)));
 }
 
-/// Only while there are few enough to tell apart.
-void LaneLayer::drawMessages(QPainter& painter) const {
-  if (!messageTrack_) return;
-  const profiler::Recording& recording = model_.recording();
-  const QRect area = mParentPlot->axisRect()->rect();
-  const QCPRange range = axis().range();
-  std::unordered_map<QString, double> heights;
-  for (const Row& row : rows_) {
-    if (row.lane == 0 && row.track < recording.totals().tracks().size())
-      heights[text(recording.totals().tracks()[row.track].name())] = bandOf(row).center().y();
-  }
-  std::unordered_map<std::int64_t, std::array<std::optional<QPointF>, 2>> messages;
-  for (const profiler::Lane& lane : recording.events().lanes(*messageTrack_)) {
-    const auto [first, last] =
-        lane.touching(std::llround(range.lower - range.size()), std::llround(range.upper + range.size()));
-    if (last - first > 8U * area.width()) return;
-    for (std::size_t index = first; index < last; ++index) {
-      const profiler::Event end = lane[index];
-      const wire::EventType& type = recording.totals().types()[end.type];
-      const auto height = heights.find(text(profiler::rankTrackName(type.rank())));
-      if (height != heights.end())
-        messages[end.correlation][type.kind() == wire::EventType::SEND ? 0 : 1] =
-            QPointF(axis().coordToPixel(end.startNs), height->second);
-    }
-  }
-  QColor ink = colour(QPalette::Text);
-  ink.setAlphaF(messages.size() > 300 ? 0.55F : 0.85F);
-  painter.save();
-  painter.setClipRect(area);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(QPen(ink, lineWeight(*mParentPlot)));
-  painter.setBrush(ink);
-  for (const auto& [number, ends] : messages) {
-    const auto& [from, to] = ends;
-    if (!from || !to) continue;
-    const QLineF back = QLineF(*to, *from).unitVector();
-    const QPointF along(back.dx(), back.dy());
-    const QPointF across(along.y(), -along.x());
-    painter.drawLine(*from, *to);
-    painter.drawPolygon(QPolygonF{*to, *to + 6 * along + 2 * across, *to + 6 * along - 2 * across});
-  }
-  painter.restore();
+void LaneLayer::drawHighlight(QPainter& painter) const {
+  const Row* row = highlighted ? layout.rowOf(highlighted->place.track, highlighted->place.lane) : nullptr;
+  if (!highlighted || !row || !isOnScreen(*row)) return;
+  const QRectF band = bandOf(*row);
+  const auto pixelOf = [&](std::int64_t ns) {
+    return std::floor(std::clamp(axis().coordToPixel(ns), band.left() - 4, band.right() + 4));
+  };
+  const double left = pixelOf(highlighted->event.startNs);
+  painter.setPen(QPen(colour(QPalette::Text), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+  painter.setBrush(Qt::NoBrush);
+  painter.drawRect(
+      QRectF(left, band.top(), std::max(1.0, pixelOf(highlighted->event.endNs) - left - 1), band.height()));
 }
 
 void LaneLayer::drawCursor(QPainter& painter) const {
@@ -267,16 +243,49 @@ void LaneLayer::drawCursor(QPainter& painter) const {
   painter.drawText(flag, Qt::AlignCenter, moment);
 }
 
+void LaneLayer::drawRuler(QPainter& painter) const {
+  const std::optional<profiler::TimeSpan> marked = model_.markedRange();
+  if (!marked || marked->endNs < view().startNs || marked->startNs > view().endNs) return;
+  const QRect area = mParentPlot->axisRect()->rect();
+  const auto pixelOf = [&](std::int64_t ns) {
+    return std::round(std::clamp(axis().coordToPixel(ns), area.left() - 2.0, area.right() + 2.0));
+  };
+  const QRectF box(QPointF(pixelOf(marked->startNs), area.top()), QPointF(pixelOf(marked->endNs), area.bottom() + 1));
+  QColor wash = colour(QPalette::Link);
+  wash.setAlphaF(0.14F);
+  painter.fillRect(box, wash);
+  for (const double x : {box.left(), box.right()})
+    painter.fillRect(QRectF(x, box.top(), 1, box.height()), colour(QPalette::Link));
+  const QString length = durationLabel(marked->endNs - marked->startNs);
+  QRectF flag(0, 0, painter.fontMetrics().horizontalAdvance(length) + 12, painter.fontMetrics().height() + 4);
+  flag.moveBottomLeft(
+      {std::max<double>(area.left(), std::min(box.center().x() - flag.width() / 2, area.right() - flag.width())),
+       box.bottom() - 2});
+  painter.fillRect(QRectF(box.left(), std::round(flag.center().y()), box.width(), 1), colour(QPalette::Link));
+  painter.fillRect(flag, colour(QPalette::Link));
+  painter.setPen(colour(QPalette::Base));
+  painter.drawText(flag, Qt::AlignCenter, length);
+}
+
+const LaneLayer::Row* LaneLayer::rowAt(QPointF point) const {
+  const QRect area = mParentPlot->axisRect()->rect();
+  const Row* row = point.y() < area.bottom() ? layout.rowAt(point.y() - area.top()) : nullptr;
+  return row && isOnScreen(*row) ? row : nullptr;
+}
+
 std::optional<LaneLayer::Hit> LaneLayer::hitAt(QPointF point) const {
-  if (!mParentPlot->axisRect()->rect().contains(point.toPoint())) return std::nullopt;
-  const auto row = std::ranges::find_if(rows_, [&](const Row& candidate) { return bandOf(candidate).contains(point); });
-  const profiler::Lane* lane = row == rows_.end() ? nullptr : laneOf(*row);
+  const Row* row = rowAt(point);
+  const profiler::Lane* lane = row && bandOf(*row).contains(point) ? laneOf(*row) : nullptr;
   if (!lane) return std::nullopt;
   // The pixel itself comes first; failing that, a mark a few pixels away is what was meant.
   for (const double reach : {0.5, 3.0}) {
     const auto [first, last] = lane->touching(std::llround(axis().pixelToCoord(point.x() - reach)),
                                               std::llround(axis().pixelToCoord(point.x() + reach)));
-    if (first < last) return Hit{(*lane)[lane->longest(first, last)], last - first};
+    if (first == last) continue;
+    const std::size_t index = lane->longest(first, last);
+    return Hit{(*lane)[index],
+               {lane->spans()[index].startNs, row->track, static_cast<std::size_t>(row->lane), index},
+               last - first};
   }
   return std::nullopt;
 }

@@ -60,7 +60,8 @@ class Monkey {
     QList<QWidget*> lessons;
     for (QWidget* top : QApplication::topLevelWidgets()) {
       if (!top->isVisible()) continue;
-      if (qobject_cast<QFileDialog*>(top) || top->objectName() == "hostDialog") static_cast<QDialog*>(top)->reject();
+      if (qobject_cast<QFileDialog*>(top) || QStringList{"hostDialog", "profileDialog"}.contains(top->objectName()))
+        static_cast<QDialog*>(top)->reject();
       if (qobject_cast<app::LessonWindow*>(top)) lessons << top;
     }
     if (lessons.size() > 1 || (!lessons.isEmpty() && below(300) == 0)) lessons.takeFirst()->close();
