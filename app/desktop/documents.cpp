@@ -83,7 +83,7 @@ void Documents::fillMenu(QMenu& menu, const QList<QAction*>& exports) {
     views::askToOpenSeveral(&window_, tr("Open captures or traces"), traceFilters(), {},
                             [this](const QStringList& paths) { attempt([&] { open(paths); }); });
   });
-  QAction* exportTimeline = new QAction(tr("Export time&line…"), this);
+  auto* exportTimeline = new QAction(tr("Export time&line…"), &menu);
   exportTimeline->setObjectName("exportTimeline");
   connect(exportTimeline, &QAction::triggered, this, [this] {
     views::askToSave(&window_, tr("Export timeline"),

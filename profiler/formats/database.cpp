@@ -43,13 +43,20 @@ Database::Database(const std::filesystem::path& path, Progress progress)
   isCutOff_ = wholePages < bigEndian(header.substr(28));
   pages_ = static_cast<double>(std::max<std::uint64_t>(wholePages, 1));
 
+  std::filesystem::path sound = absolute(path);
+  if (isCutOff_ && wholePages * pageBytes < file_size(path)) {
+    // SQLite would take the missing end of the last page for rows of zeros.
+    sound = folder_.emplace().path() / "whole-pages";
+    TraceInput(path).copyTo(sound, progress_);
+    resize_file(sound, wholePages * pageBytes);
+  }
+
   sqlite3* opened = nullptr;
-  const int code =
-      sqlite3_open_v2(absolute(path).c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int code = sqlite3_open_v2(sound.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(opened);
   if (code != SQLITE_OK) throw engine::InputError(fmt::format("cannot be read: {}", sqlite3_errstr(code)));
   sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
-  // With this, SQLite reads a file that is shorter than its header says. A page that is partly there is not trusted.
+  // With this, SQLite reads a file that is shorter than its header says.
   if (isCutOff_) sqlite3_db_config(opened, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
   query("PRAGMA cell_size_check = ON", "its header", [](const Values&) {});
   query("SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0", "its list of tables",

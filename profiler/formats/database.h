@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <vector>
 
+#include "engine/core/temporary_folder.h"
 #include "profiler/formats/trace_input.h"
 
 struct sqlite3;
@@ -48,6 +50,7 @@ class Database {
  private:
   void query(const std::string& sql, const std::string& subject, const std::function<void(const Values&)>& visit);
 
+  std::optional<engine::TemporaryFolder> folder_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
   Progress progress_;
   std::map<std::string, std::set<std::string>> columns_;

@@ -70,14 +70,13 @@ std::string readableName(std::string_view kernel) {
   std::string shorter;
   for (std::size_t at = 0; at < name.size(); ++at) {
     const std::string_view rest = name.substr(at);
+    const auto* cast = std::ranges::find_if(kCasts, [&](std::string_view one) { return rest.starts_with(one); });
     if (rest.starts_with("(anonymous namespace)::") || rest.starts_with("<unnamed>::")) {
       at += rest.find(':') + 1;
     } else if (rest.starts_with("::") && !shorter.empty() && isWordLetter(shorter.back())) {
       while (!shorter.empty() && isWordLetter(shorter.back())) shorter.pop_back();
       ++at;
-    } else if (const auto* cast =
-                   std::ranges::find_if(kCasts, [&](std::string_view one) { return rest.starts_with(one); });
-               cast != kCasts.end()) {
+    } else if (cast != kCasts.end() && (shorter.ends_with('<') || shorter.ends_with(", "))) {
       at += cast->size() - 1;
     } else if (!rest.starts_with(" >")) {
       shorter += name[at];

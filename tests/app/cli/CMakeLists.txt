@@ -4,3 +4,19 @@ isobar_test(isobar_cli_tests SOURCES cli_test.cpp compare_test.cpp fft_test.cpp 
 target_compile_definitions(isobar_cli_tests PRIVATE ISOBAR_CHECKPOINTS="${CMAKE_CURRENT_SOURCE_DIR}/checkpoints"
                                                     ISOBAR_CASES="${PROJECT_SOURCE_DIR}/resources/cases")
 add_dependencies(isobar_cli_tests isobar)
+
+if(ISOBAR_HAS_CUDA)
+  add_library(isobar_mock_cupti SHARED traced/mock_cupti.cpp)
+  isobar_configure(isobar_mock_cupti)
+  target_include_directories(isobar_mock_cupti SYSTEM PUBLIC ${CUPTI_INCLUDE_DIR} ${CUDAToolkit_INCLUDE_DIRS})
+  set_target_properties(isobar_mock_cupti PROPERTIES OUTPUT_NAME cupti SOVERSION ${CUDAToolkit_VERSION_MAJOR})
+  add_executable(isobar_mock_program traced/mock_program.cpp)
+  isobar_configure(isobar_mock_program)
+  target_include_directories(isobar_mock_program PRIVATE ${PROJECT_BINARY_DIR}/layers/profiler.include)
+  target_link_libraries(isobar_mock_program PRIVATE isobar_mock_cupti)
+  set_target_properties(isobar_mock_program PROPERTIES BUILD_RPATH "")  # The toolkit's own CUPTI would come first.
+  add_executable(isobar_gpu_program traced/gpu_program.cu)
+  target_sources(isobar_cli_tests PRIVATE trace_test.cpp)
+  target_link_libraries(isobar_cli_tests PRIVATE isobar_formats)
+  add_dependencies(isobar_cli_tests isobar_gpu_program isobar_mock_program)
+endif()
