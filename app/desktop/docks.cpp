@@ -226,6 +226,7 @@ void Docks::showLayout() {
 }
 
 void Docks::setSubject(Subject subject) {
+  if (subject_ == Subject::Trace) static_cast<QTabWidget*>(analysis_->widget())->setCurrentIndex(0);
   if (std::exchange(subject_, subject) == Subject::Run) wasFieldsOnly_ = fieldsOnly_->isChecked();
   fieldsOnly_->setVisible(subject == Subject::Run);
   fieldsOnly_->setChecked(subject == Subject::Files || (subject == Subject::Run && wasFieldsOnly_));

@@ -30,7 +30,7 @@ using views::text;
 bool isToml(const QString& path) { return path.endsWith(".toml", Qt::CaseInsensitive); }
 
 /// Or another profiler's trace.
-bool isCapture(const QString& path) { return !isToml(path) && profiler::looksLikeTrace(path.toStdString()); }
+bool isCapture(const QString& path) { return profiler::looksLikeTrace(path.toStdString()); }
 
 QString fieldFilters() { return Documents::tr("Fields (*.nc *.nc4 *.cdf *.h5 *.hdf5 *.ug);;All files (*)"); }
 

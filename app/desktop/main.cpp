@@ -14,6 +14,7 @@
 #include "engine/core/exit_code.h"
 #include "engine/core/output_file.h"
 #include "profiler/capture/field_axes.h"
+#include "profiler/formats/traces.h"
 #include "views/field/field_panel.h"
 #include "views/model/labels.h"
 #include "views/style/theme.h"
@@ -134,6 +135,11 @@ void savePicture(QWidget& window, engine::OutputFile& picture) {
 }
 
 void begin(MainWindow& window, const QCommandLineParser& parser, const Opening& opening) {
+  std::vector<std::filesystem::path> paths;
+  for (const QString& path : parser.positionalArguments()) paths.emplace_back(path.toStdString());
+  window.documents().attempt([&] {
+    if (!parser.isSet("host") && profiler::areProgramTraces(paths)) window.beginWithTrace();
+  });
   if (parser.isSet("size")) {
     window.resize(sizeFrom(parser));
     window.findChild<QAction*>("defaultLayout")->trigger();
@@ -211,6 +217,7 @@ void takePicture(MainWindow& window, bool isReached, engine::OutputFile& picture
     if (!window.model().recording().hasRun()) throw InputError(sentence);
     throw engine::RunError(sentence);
   }
+  if (window.model().isTrace()) return savePicture(window, picture);
   const QStringList unmet = window.findChild<views::FieldPanel*>()->unmetRequests();
   const profiler::Recording& recording = window.model().recording();
   const bool hasNoFields = !recording.mesh() && recording.frames().slices().empty();

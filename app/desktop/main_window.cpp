@@ -76,6 +76,7 @@ MainWindow::MainWindow(const QString& workerProgram)
 
   connect(banner_, &Banner::shownChanged, this, &MainWindow::showBars);
   connect(docks_.get(), &Docks::rearranged, this, &MainWindow::showBars);
+  connect(&controller_, &RunController::starting, this, &MainWindow::attachMaps);
   connect(&controller_, &RunController::starting, this, &MainWindow::suitSubject);
   connect(&model_, &views::RunModel::changed, this, &MainWindow::suitSubject);
   connect(&docks_->source(), &views::SourcePanel::runRequested, settings_, &SettingsBar::runKernel);
@@ -98,6 +99,7 @@ MainWindow::~MainWindow() {
   QList<QWidget*> parts = findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
   parts.removeIf([](const QWidget* part) { return part->inherits("QTabBar"); });  // The layout owns the docks' tabs.
   delete difference_;                                                             // Its model is the Compare tab's.
+  mapsAside_.reset();
   qDeleteAll(parts);
 }
 
@@ -181,8 +183,23 @@ void MainWindow::showDifference(bool isShown) {
   maps_->setCurrentWidget(isShown ? difference_ : field_);
 }
 
+void MainWindow::beginWithTrace() {
+  mapsAside_.reset(takeCentralWidget());
+  setCentralWidget(new QWidget);
+  docks_->setSubject(Docks::Subject::Trace);
+  showBars();
+}
+
+void MainWindow::attachMaps() {
+  if (!mapsAside_) return;
+  setCentralWidget(mapsAside_.release());
+  maps_->hide();  // Until the layout is a run's.
+}
+
 void MainWindow::suitSubject() {
   const profiler::Recording& recording = model_.recording();
+  if (mapsAside_ && (model_.isTrace() || !recording.hasRun())) return;
+  attachMaps();
   const bool showsFiles = recording.hasRun() ? profiler::isReadFromFiles(recording.run())
                                              : controller_.requested().workload() == kFieldsWorkload;
   const auto subject = showsFiles         ? Docks::Subject::Files

@@ -38,6 +38,9 @@ class MainWindow final : public QMainWindow {
   void restoreViewState(QMap<QString, QString> state);
   /// With no GPU, the banner says so once the run has begun, and offers a recorded one.
   void offerRecordedGpu();
+  /// Call it before the window is shown. Qt composes a window that holds the map through OpenGL, even while the map is
+  /// hidden, and with no graphics card that takes 15 ms a picture; so the map joins only when a run needs it.
+  void beginWithTrace();
   /// True once the map and the plot on show hold what was asked for.
   bool isSettled() const;
 
@@ -47,6 +50,7 @@ class MainWindow final : public QMainWindow {
   void showDifference(bool isShown);
   /// Files of fields need neither the profiler nor a run's settings, and a trace needs no map.
   void suitSubject();
+  void attachMaps();
   void showBars();
   void showAbout();
   void addStartPage();
@@ -63,6 +67,7 @@ class MainWindow final : public QMainWindow {
   views::FieldPanel* field_;
   views::FieldPanel* difference_ = nullptr;  // Made when it is first wanted.
   QStackedWidget* maps_;
+  std::unique_ptr<QWidget> mapsAside_;
   CaptureFiles baselines_;
   std::unique_ptr<Docks> docks_;
   std::unique_ptr<Documents> documents_;

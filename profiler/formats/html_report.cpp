@@ -66,7 +66,7 @@ std::string overview(const Recording& recording, TimeSpan whole) {
       const Lane& lane = recording.events().lanes(track).front();
       std::map<std::string_view, std::string> paths;
       for (const Slice& slice : lane.slices(whole.startNs, whole.endNs, pixelNs)) {
-        paths[fillOf(recording.totals().types()[lane.types()[slice.longest]].kind())] +=
+        paths[fillOf(recording.totals().types()[slice.type].kind())] +=
             fmt::format("M{} {}h{}", kLeft + (slice.startNs - whole.startNs) / pixelNs, y + 7,
                         (slice.endNs - slice.startNs) / pixelNs + 1);
       }

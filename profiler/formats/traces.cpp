@@ -6,6 +6,7 @@
 #include <regex>
 #include <set>
 
+#include "engine/core/suffix.h"
 #include "engine/core/temporary_folder.h"
 #include "profiler/formats/database.h"
 #include "profiler/formats/readers.h"
@@ -184,18 +185,35 @@ std::optional<Sniffed> trySniffing(const fs::path& path) {
   }
 }
 
+bool isOneCapture(std::span<const fs::path> paths) {
+  const std::optional<Sniffed> only = paths.size() == 1 ? trySniffing(paths[0]) : std::nullopt;
+  return only && only->format == Format::Capture && !only->isPacked;
+}
+
 }  // namespace
 
 bool looksLikeTrace(const fs::path& path) {
+  if (engine::namesToml(path) || path.extension() == ".md") return false;  // They too may begin with a bracket.
   const std::optional<Sniffed> sniffed = trySniffing(path);
   if (sniffed && sniffed->format != Format::Unknown && sniffed->format != Format::Empty) return true;
   return std::set<fs::path>{".isobar", ".json", ".gz", ".sqlite", ".nvvp", ".nvprof", ".nsys-rep"}.contains(
       path.extension());
 }
 
+bool areProgramTraces(std::span<const fs::path> paths) {
+  if (paths.empty() || !std::ranges::all_of(paths, looksLikeTrace)) return false;
+  bool isTrace = true;
+  if (isOneCapture(paths)) {
+    readCapture(paths[0], [&](const wire::Record& first, double) {
+      isTrace = isProgramTrace(first.run());
+      return false;
+    });
+  }
+  return isTrace;
+}
+
 CaptureEnd readTraces(std::span<const fs::path> paths, const RecordVisitor& visit) {
-  const std::optional<Sniffed> only = paths.size() == 1 ? trySniffing(paths[0]) : std::nullopt;
-  if (only && only->format == Format::Capture && !only->isPacked) return readCapture(paths[0], visit);
+  if (isOneCapture(paths)) return readCapture(paths[0], visit);
   try {
     return importTraces(paths, visit);
   } catch (const Cancelled&) {

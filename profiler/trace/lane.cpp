@@ -11,10 +11,7 @@ void Lane::append(const Event& event) {
   steps_.set(index, event.step);
   correlations_.set(index, event.correlation);
   bytes_.set(index, event.bytes);
-  if (size() % kLeaf == 0) summarise();
-  if (event.correlation == 0) return;
-  if (zones_.size() <= index / kZone) zones_.resize(index / kZone + 1, {INT64_MAX, INT64_MIN});
-  zones_.back() = {std::min(zones_.back().first, event.correlation), std::max(zones_.back().second, event.correlation)};
+  summarise(index);
 }
 
 Lane::Longest Lane::scan(std::size_t first, std::size_t last) const {
@@ -27,9 +24,14 @@ Lane::Longest Lane::scan(std::size_t first, std::size_t last) const {
   return best;
 }
 
-/// Adds a summary for each aligned run that the last event completes.
-void Lane::summarise() {
-  Longest best = scan(size() - kLeaf, size());
+/// Takes an event into its zone, and adds a summary for each aligned run that it completes.
+void Lane::summarise(std::size_t index) {
+  if (const std::int64_t correlation = correlations_[index]; correlation != 0) {
+    if (zones_.size() <= index / kZone) zones_.resize(index / kZone + 1, {INT64_MAX, INT64_MIN});
+    zones_.back() = {std::min(zones_.back().first, correlation), std::max(zones_.back().second, correlation)};
+  }
+  if ((index + 1) % kLeaf != 0) return;
+  Longest best = scan(index + 1 - kLeaf, index + 1);
   for (std::size_t level = 0;; ++level) {
     if (level == longest_.size()) longest_.emplace_back();
     std::vector<Longest>& nodes = longest_[level];
@@ -41,9 +43,14 @@ void Lane::summarise() {
 
 std::size_t Lane::dropEndedBefore(std::int64_t ns) {
   const std::size_t count = touching(ns, ns).first;
-  Lane rest(track_);
-  for (std::size_t index = count; index < size(); ++index) rest.append((*this)[index]);
-  *this = std::move(rest);
+  // In place, since a long run's columns would otherwise wander through the heap.
+  const auto dropFrom = [count](auto&... columns) {
+    (columns.erase(columns.begin(), columns.begin() + std::min(count, columns.size())), ...);
+  };
+  dropFrom(spans_, types_, steps_.values, correlations_.values, bytes_.values);
+  zones_.clear();
+  for (std::vector<Longest>& nodes : longest_) nodes.clear();
+  for (std::size_t index = 0; index < size(); ++index) summarise(index);
   return count;
 }
 
@@ -83,12 +90,15 @@ std::vector<Slice> Lane::slices(std::int64_t fromNs, std::int64_t toNs, std::int
         high = std::min((low = high) + reach, last);
       next = std::partition_point(spans_.begin() + low, spans_.begin() + high, isWithin) - spans_.begin();
       usual = next - first;
+      for (const std::size_t ahead : {usual - 4, usual, usual + 4})
+        __builtin_prefetch(&spans_[std::min(next + ahead, last - 1)]);
     }
     found.push_back({startNs, spans_[next - 1].endNs, first, next - first});
     first = next;
   }
   // Apart from the search, these do not wait for each other's memory.
   for (Slice& slice : found) slice.longest = longest(slice.longest, slice.longest + slice.count);
+  for (Slice& slice : found) slice.type = types_[slice.longest];
   return found;
 }
 

@@ -18,6 +18,7 @@ struct Slice {
   std::int64_t endNs = 0;
   std::size_t longest = 0;  ///< The index of the longest of them, so that even a folded mark names a real event.
   std::size_t count = 0;
+  std::uint32_t type = 0;  ///< The longest one's.
 };
 
 class Lane {
@@ -74,7 +75,7 @@ class Lane {
   static constexpr std::size_t kZone = 512;
 
   Longest scan(std::size_t first, std::size_t last) const;
-  void summarise();
+  void summarise(std::size_t index);
 
   std::uint32_t track_;
   std::vector<TimeSpan> spans_;

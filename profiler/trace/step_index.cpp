@@ -7,20 +7,21 @@ namespace isobar::profiler {
 void StepIndex::add(const StepRun& run) {
   runs_.push_back(run);
   if (runs_.size() <= capacity_) return;
-  std::vector<StepRun> merged;
+  std::size_t kept = 0;
   for (std::size_t i = 0; i < runs_.size(); ++i) {
-    const StepRun& next = runs_[i];
-    if (i % 2 == 1 && i < runs_.size() / 2 && merged.back().first + merged.back().count == next.first) {
-      merged.back().count += next.count;
-      merged.back().span.endNs = next.span.endNs;
-      merged.back().kernelNs += next.kernelNs;
+    const StepRun next = runs_[i];
+    StepRun* last = i % 2 == 1 && i < runs_.size() / 2 ? &runs_[kept - 1] : nullptr;
+    if (last && last->first + last->count == next.first) {
+      last->count += next.count;
+      last->span.endNs = next.span.endNs;
+      last->kernelNs += next.kernelNs;
     } else {
-      merged.push_back(next);
+      runs_[kept++] = next;
     }
   }
+  runs_.resize(kept);
   // Steps on either side of a reset cannot merge, so a run that loops for days needs a little more room.
-  capacity_ = std::max(capacity_, merged.size() + merged.size() / 8);
-  runs_ = std::move(merged);
+  capacity_ = std::max(capacity_, kept + kept / 8);
 }
 
 std::int64_t StepIndex::stepAt(std::int64_t ns) const {

@@ -15,7 +15,7 @@ RangeJob::RangeJob(const RunModel& model, QWidget& view, Work work)
       stop_.request_stop();
       rest_.start(changes & RunModel::Run ? 0 : 120);
     } else if ((changes & RunModel::Activity) && !rest_.isActive()) {
-      rest_.start(2000);
+      rest_.start(1000);
     }
   });
 }

@@ -1,5 +1,7 @@
 #include "views/timeline/lane_layer.h"
 
+#include <future>
+
 #include "views/model/labels.h"
 #include "views/style/theme.h"
 #include "views/timeline/arrows.h"
@@ -60,17 +62,38 @@ bool LaneLayer::isOnScreen(const Row& row) const {
          && (row.isPinned || row.top + row.height > layout.pinnedHeight());
 }
 
+/// In a large trace this waits mostly for memory, so a second thread takes every other row.
+std::vector<LaneLayer::SlicedRow> LaneLayer::sliceRows() const {
+  std::vector<SlicedRow> rows;
+  for (const Row& row : layout.rows()) {
+    if (isOnScreen(row)) rows.push_back({&row});
+  }
+  const std::int64_t pixelNs =
+      std::max<std::int64_t>(1, std::llround(axis().range().size() / std::max(1, mParentPlot->axisRect()->width())));
+  const auto sliceFrom = [&, span = view()](std::size_t first) {
+    for (std::size_t index = first; index < rows.size(); index += 2) {
+      if (const profiler::Lane* lane = laneOf(*rows[index].row))
+        rows[index].slices = lane->slices(span.startNs, span.endNs, pixelNs);
+    }
+  };
+  std::future<void> others = std::async(model_.isTrace() ? std::launch::async : std::launch::deferred, sliceFrom, 1);
+  sliceFrom(0);
+  others.get();
+  return rows;
+}
+
 void LaneLayer::draw(QCPPainter* painter) {
   const QRect area = mParentPlot->axisRect()->rect();
   const QRect whole(0, area.top(), mParentPlot->width(), area.height());
   const int pinned = qRound(layout.pinnedHeight());
   styles_.suit(recording(), mParentPlot->font(), mParentPlot->bufferDevicePixelRatio());
   bool hasMarks = !layout.foldedGroups.empty();
-  for (const Row& row : layout.rows()) {
-    if (!isOnScreen(row)) continue;
+  for (const auto& [shown, slices] : sliceRows()) {
+    const Row& row = *shown;
     painter->setClipRect(whole.adjusted(0, row.isPinned ? 0 : pinned, 0, 0));
     if (row.lane <= 0) drawName(*painter, row);
-    if (const profiler::Lane* lane = laneOf(row)) hasMarks = drawLane(*painter, *lane, bandOf(row)) || hasMarks;
+    if (!slices.empty()) drawLane(*painter, *laneOf(row), slices, bandOf(row));
+    hasMarks = hasMarks || !slices.empty();
   }
   painter->setClipRect(whole);
   if (pinned > 0) painter->fillRect(QRect(0, area.top() + pinned - 2, whole.width(), 1), colour(QPalette::Link));
@@ -126,12 +149,10 @@ QString LaneLayer::emptyText() const {
 }
 
 /// The marks go into one line of pixels, which is then stretched to the band's height.
-bool LaneLayer::drawLane(QPainter& painter, const profiler::Lane& lane, const QRectF& band) {
+void LaneLayer::drawLane(QPainter& painter, const profiler::Lane& lane, std::span<const profiler::Slice> slices,
+                         const QRectF& band) {
   const QCPRange range = axis().range();
   const int width = std::max(1, static_cast<int>(band.width()));
-  const std::vector<profiler::Slice> slices =
-      lane.slices(view().startNs, view().endNs, std::max<std::int64_t>(1, std::llround(range.size() / width)));
-  if (slices.empty()) return false;
   QImage lines(width, 2, QImage::Format_ARGB32_Premultiplied);
   lines.fill(0);
   auto* marks = reinterpret_cast<QRgb*>(lines.scanLine(0));
@@ -147,7 +168,7 @@ bool LaneLayer::drawLane(QPainter& painter, const profiler::Lane& lane, const QR
   std::vector<std::pair<std::size_t, QRectF>> wide;
   bool hasUnderlines = false;
   for (const profiler::Slice& slice : slices) {
-    const std::uint32_t type = lane.types()[slice.longest];
+    const std::uint32_t type = slice.type;
     const int left = std::min(pixelOf(slice.startNs), width - 1);
     const int whole = pixelOf(slice.endNs) - left;
     const int length = std::max(1, whole > 3 ? whole - 1 : whole);
@@ -167,7 +188,6 @@ bool LaneLayer::drawLane(QPainter& painter, const profiler::Lane& lane, const QR
   painter.drawImage(band, lines, QRectF(0, 0, width, 1));
   if (hasUnderlines) painter.drawImage(band.adjusted(0, band.height() - 3, 0, 0), lines, QRectF(0, 1, width, 1));
   for (const auto& [index, mark] : wide) drawLabel(painter, lane[index], mark);
-  return true;
 }
 
 void LaneLayer::drawLabel(QPainter& painter, const profiler::Event& event, const QRectF& mark) {

@@ -53,10 +53,17 @@ class LaneLayer final : public QCPLayerable {
   std::optional<std::size_t> hovered;
 
  private:
+  struct SlicedRow {
+    const Row* row;
+    std::vector<profiler::Slice> slices;
+  };
+
+  std::vector<SlicedRow> sliceRows() const;
   void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
   void draw(QCPPainter* painter) override;
   void drawName(QPainter& painter, const Row& row) const;
-  bool drawLane(QPainter& painter, const profiler::Lane& lane, const QRectF& band);
+  void drawLane(QPainter& painter, const profiler::Lane& lane, std::span<const profiler::Slice> slices,
+                const QRectF& band);
   void drawLabel(QPainter& painter, const profiler::Event& event, const QRectF& mark);
   void drawSamples(QPainter& painter, const Row& row) const;
   void drawHighlight(QPainter& painter) const;

@@ -42,8 +42,7 @@ class Minimap final : public QWidget {
     std::array<std::vector<double>, 2> use{std::vector<double>(width), std::vector<double>(width)};
     for (const profiler::Lane* lane : model_.recording().events().allLanes()) {
       for (const profiler::Slice& slice : lane->slices(INT64_MIN, INT64_MAX, pixelNs)) {
-        const bool isDevice =
-            profiler::isDeviceWork(model_.recording().totals().types()[lane->types()[slice.longest]].kind());
+        const bool isDevice = profiler::isDeviceWork(model_.recording().totals().types()[slice.type].kind());
         const auto pixelOf = [&](std::int64_t ns) {
           return std::clamp<std::int64_t>((ns - originNs) / pixelNs, 0, width - 1);
         };

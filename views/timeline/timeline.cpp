@@ -32,6 +32,7 @@ QWidget* assembleTimeline(RunModel& model, bool hasSearch) {
   layout->addWidget(plot, 2, 0);
   layout->addWidget(plot->scrollBar, 1, 1, 2, 1);
   layout->setRowStretch(2, 1);
+  layout->setColumnStretch(0, 1);
   // A trace keeps its bar, since rows come and go as the view moves.
   const auto suit = [=, &model] {
     plot->scrollBar->setVisible(model.isTrace() || plot->scrollBar->maximum() > 0);

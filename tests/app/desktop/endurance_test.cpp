@@ -1,5 +1,6 @@
 // Run by `./dev validate`, since they are long.
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include "tests/app/desktop/monkey.h"
@@ -44,8 +45,9 @@ TEST_F(Window, HoldsItsMemoryThroughAnHour) {
       ofWorker = std::max(ofWorker, residentMebibytes(window->controller().worker().processId()));
     }
     ASSERT_TRUE(window->controller().isPlaying()) << shown();
-    std::printf("step %ld: window %.1f MiB, worker %.1f MiB\n", window->model().recording().status().step(), ofWindow,
-                ofWorker);
+    std::printf("step %ld: window %.1f MiB, of which %.1f are allocated; worker %.1f MiB\n",
+                window->model().recording().status().step(), ofWindow,
+                static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / 0x1p20, ofWorker);
     std::fflush(stdout);
   }
   EXPECT_GT(window->model().recording().events().dropped(), 0);

@@ -1,5 +1,6 @@
 #include <qcustomplot.h>
 
+#include "app/desktop/application.h"
 #include "tests/app/desktop/window_fixture.h"
 #include "views/timeline/timeline_plot.h"
 
@@ -75,6 +76,18 @@ TEST_F(TraceWindow, ATraceTakesTheWholeWindowAndARunGetsItsMapBack) {
   runFor(1);
   EXPECT_TRUE(window->centralWidget()->isVisible() && find("pace")->isVisible());
   EXPECT_FALSE(find("minimap")->isVisible());
+}
+
+TEST_F(TraceWindow, AWindowThatBeganWithATraceStillDrawsAMap) {
+  window = std::make_unique<app::MainWindow>(app::workerProgram());
+  window->beginWithTrace();
+  window->show();
+  open();
+  EXPECT_EQ(window->windowHandle()->surfaceType(), QSurface::RasterSurface);
+  runFor(1);
+  snap("trace-then-run");
+  EXPECT_TRUE(window->isVisible() && window->centralWidget()->isVisible());
+  EXPECT_NE(globe().pixel(globe().rect().center()), globe().pixel(0, 0));
 }
 
 TEST_F(TraceWindow, TheRulerChoosesWhatTheStatisticsAreOf) {

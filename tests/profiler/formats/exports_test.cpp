@@ -78,6 +78,16 @@ TEST_F(Traces, ExportedJsonKeepsTimesAndLaunchesAndNestsOnEveryThread) {
   EXPECT_EQ(count, 2000);
 }
 
+TEST_F(Traces, ACaptureAmongOtherFilesKeepsItsGpu) {
+  readText(kKineto);
+  exportTrace(recording, folder / "a.isobar", engine::Overwrite::Refuse);
+  EXPECT_THAT(read({folder / "a.isobar", file("b", kRocprof)}),
+              testing::Contains("a.isobar: GPU 1: Test GPU/Stream 7: fill<4, One<float>> 12001+5003"));
+  EXPECT_EQ(recording.run().device().name(), "Test GPU");
+  EXPECT_EQ(recording.kernels().at(0).current().occupancy(), 0.25);
+  EXPECT_EQ(recording.kernels().at(1).current().occupancy(), 0.5);
+}
+
 TEST_F(Traces, NamesStayTextInATableAndAReport) {
   readText(R"([{"ph":"X","cat":"kernel","name":"=1+1,\"<script>","pid":"<img src=x>","tid":"@t","ts":0,"dur":1.5}])");
   exportTrace(recording, folder / "a.CSV", engine::Overwrite::Refuse);
