@@ -29,9 +29,7 @@ Report Summary::report(bool isCutOff) const {
                  {"remarks", remarks_}};
   const bool isTrace = profiler::isProgramTrace(run_);
   if (isTrace) {
-    report.addLine(
-        run_.title()
-        + (run_.device().name().empty() ? "; no GPU did anything" : "; recorded on " + run_.device().name()));
+    report.addLine(run_.title() + (run_.device().name().empty() ? "" : "; recorded on " + run_.device().name()));
   } else {
     report.addLine(run_.title());
     report.addLine(

@@ -77,7 +77,7 @@ void Documents::fillMenu(QMenu& menu, const QList<QAction*>& exports) {
     });
   };
   menu.addAction(tr("&New run"), QKeySequence::New, this, [this] { window_.controller().start(settings_.request()); });
-  menu.addAction(tr("&Profile a program…"), Qt::CTRL | Qt::Key_P, this, [this] { profiler_.ask(window_); })
+  menu.addAction(tr("&Profile a program…"), Qt::Key_F9, this, [this] { profiler_.ask(window_); })
       ->setObjectName("profileProgram");
   menu.addAction(views::themedIcon("open"), tr("&Open capture or trace…"), QKeySequence::Open, this, [this] {
     views::askToOpenSeveral(&window_, tr("Open captures or traces"), traceFilters(), {},

@@ -22,7 +22,8 @@ constexpr const char* kReportHead = R"(<!DOCTYPE html>
 body { font: 15px/1.4 system-ui, sans-serif; max-width: 1240px; margin: 2em auto; padding: 0 1em }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th, td { padding: 3px 8px; text-align: right; white-space: nowrap; border-bottom: 1px solid #8884 }
-th:first-child, td:first-child { text-align: left; max-width: 480px; overflow: hidden; text-overflow: ellipsis }
+th { white-space: normal }
+th:first-child, td:first-child { text-align: left; max-width: 36vw; overflow: hidden; text-overflow: ellipsis }
 svg text { font-size: 12px; fill: currentColor }
 </style>
 )";

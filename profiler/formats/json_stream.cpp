@@ -242,6 +242,7 @@ std::string_view tokenOf(JsonValue value) {
 
 std::string_view stringOf(JsonValue value) {
   const std::string_view token = tokenOf(value);
+  if (token == "null" && value.raw_json_token().front() != '"') return {};
   return token.find('\\') == std::string_view::npos ? token : std::string_view(value.get_string());
 }
 

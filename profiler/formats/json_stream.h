@@ -71,7 +71,7 @@ std::optional<std::int64_t> parseDecimal(std::string_view text, int shift = 0);
 /// 0 for anything else.
 inline std::int64_t integerOf(JsonValue value) { return parseDecimal(tokenOf(value)).value_or(0); }
 
-/// Unescaped, and good until the end of the visit. A number gives its digits.
+/// Unescaped, and good until the end of the visit. A number gives its digits, and null nothing.
 std::string_view stringOf(JsonValue value);
 
 }  // namespace isobar::profiler

@@ -6,8 +6,8 @@ namespace isobar::profiler {
 
 void Lane::append(const Event& event) {
   const std::size_t index = size();
-  spans_.push_back({event.startNs, event.endNs});
-  types_.push_back(event.type);
+  spans_.append({event.startNs, event.endNs});
+  types_.append(event.type);
   steps_.set(index, event.step);
   correlations_.set(index, event.correlation);
   bytes_.set(index, event.bytes);
@@ -34,8 +34,8 @@ void Lane::summarise(std::size_t index) {
   Longest best = scan(index + 1 - kLeaf, index + 1);
   for (std::size_t level = 0;; ++level) {
     if (level == longest_.size()) longest_.emplace_back();
-    std::vector<Longest>& nodes = longest_[level];
-    nodes.push_back(best);
+    Column<Longest>& nodes = longest_[level];
+    nodes.append(best);
     if (nodes.size() % 2 == 1) return;
     best.take(nodes[nodes.size() - 2]);
   }
@@ -44,18 +44,16 @@ void Lane::summarise(std::size_t index) {
 std::size_t Lane::dropEndedBefore(std::int64_t ns) {
   const std::size_t count = touching(ns, ns).first;
   // In place, since a long run's columns would otherwise wander through the heap.
-  const auto dropFrom = [count](auto&... columns) {
-    (columns.erase(columns.begin(), columns.begin() + std::min(count, columns.size())), ...);
-  };
+  const auto dropFrom = [count](auto&... columns) { (columns.dropFirst(count), ...); };
   dropFrom(spans_, types_, steps_.values, correlations_.values, bytes_.values);
   zones_.clear();
-  for (std::vector<Longest>& nodes : longest_) nodes.clear();
+  for (Column<Longest>& nodes : longest_) nodes.dropFirst(nodes.size());
   for (std::size_t index = 0; index < size(); ++index) summarise(index);
   return count;
 }
 
 std::pair<std::size_t, std::size_t> Lane::touching(std::int64_t fromNs, std::int64_t toNs) const {
-  const auto first = std::ranges::lower_bound(spans_, fromNs, {}, &TimeSpan::endNs);
+  const TimeSpan* first = std::ranges::lower_bound(spans_, fromNs, {}, &TimeSpan::endNs);
   return {first - spans_.begin(),
           std::ranges::upper_bound(first, spans_.end(), toNs, {}, &TimeSpan::startNs) - spans_.begin()};
 }

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "profiler/trace/column.h"
 #include "profiler/trace/event.h"
 
 namespace isobar::profiler {
@@ -33,7 +34,7 @@ class Lane {
   std::span<const TimeSpan> spans() const { return spans_; }
   std::span<const std::uint32_t> types() const { return types_; }
 
-  bool accepts(const Event& event) const { return spans_.empty() || spans_.back().endNs <= event.startNs; }
+  bool accepts(const Event& event) const { return size() == 0 || spans_[size() - 1].endNs <= event.startNs; }
   void append(const Event& event);
   /// Costs O(n), so drop many at a time. Returns how many went.
   std::size_t dropEndedBefore(std::int64_t ns);
@@ -56,10 +57,10 @@ class Lane {
     Value operator[](std::size_t index) const { return index < values.size() ? values[index] : 0; }
     void set(std::size_t index, Value value) {
       if (value == 0) return;
-      if (values.size() < index) values.resize(index);
-      values.push_back(value);
+      while (values.size() < index) values.append(0);
+      values.append(value);
     }
-    std::vector<Value> values;
+    Column<Value> values;
   };
 
   struct Longest {
@@ -78,13 +79,13 @@ class Lane {
   void summarise(std::size_t index);
 
   std::uint32_t track_;
-  std::vector<TimeSpan> spans_;
-  std::vector<std::uint32_t> types_;
+  Column<TimeSpan> spans_;
+  Column<std::uint32_t> types_;
   Sparse<std::int64_t> steps_;
   Sparse<std::int64_t> correlations_;
   Sparse<std::uint64_t> bytes_;
   /// longest_[level][i] is of the aligned run [i, i + 1) * kLeaf * 2^level.
-  std::vector<std::vector<Longest>> longest_;
+  std::vector<Column<Longest>> longest_;
   /// The least and the greatest correlation of each kZone events.
   std::vector<std::pair<std::int64_t, std::int64_t>> zones_;
 };

@@ -232,7 +232,7 @@ void KernelPanel::showFigures() {
                .arg(durationLabel(all.meanNs()), durationLabel(all.minNs), durationLabel(all.maxNs));
   time_->setText(time);
   launch_->setText(
-      model_.isGpu()
+      model_.hasBlocks()
           ? tr("%1 blocks, %2 registers, %3")
                 .arg(current.blocks())
                 .arg(kernel->registers())

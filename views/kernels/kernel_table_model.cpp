@@ -76,7 +76,7 @@ QVariant KernelTableModel::headerData(int section, Qt::Orientation orientation, 
   if (role == Qt::TextAlignmentRole)
     return static_cast<int>((section == Name ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
   if (role == Qt::DisplayRole) {
-    return QStringList{tr("Kernel"), model_.isGpu() ? tr("Block") : tr("Tile"),
+    return QStringList{tr("Kernel"), model_.hasBlocks() ? tr("Block") : tr("Tile"),
                        tr("Share"),  model_.isTrace() ? tr("Total") : tr("Time"),
                        tr("Occup."), model_.isTrace() ? tr("Count") : tr("GB/s")}[section];
   }

@@ -57,6 +57,8 @@ class RunModel : public QObject {
   bool isLive() const { return source_ == Source::Live; }
   bool isGpu() const { return profiler::isGpu(recording_.run().device()); }
   bool isTrace() const { return profiler::isProgramTrace(recording_.run()); }
+  /// Rather than a CPU's tiles. A trace need not say what its GPU is.
+  bool hasBlocks() const { return isGpu() || isTrace(); }
   /// The recording as it is now, for another thread.
   std::shared_ptr<const profiler::Recording> snapshot() const;
   /// "Live on NVIDIA H200", "Recorded on ..." or "Read from ...".

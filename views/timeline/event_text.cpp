@@ -8,7 +8,7 @@ namespace {
 
 QString launchLine(const RunModel& model, const wire::EventType& type) {
   if (type.extents_size() != 6)
-    return (model.isGpu() ? LaneLayer::tr("%1 blocks of %2 threads") : LaneLayer::tr("%1 tiles of %2"))
+    return (model.hasBlocks() ? LaneLayer::tr("%1 blocks of %2 threads") : LaneLayer::tr("%1 tiles of %2"))
         .arg(type.blocks())
         .arg(shapeLabel(type.shape()));
   const auto three = [&](int first) {

@@ -98,7 +98,12 @@ TEST(WindowProgram, LinksNeitherCudaNorQt5) {
   const std::string libraries = runShell(ScratchFolder(), "ldd $(command -v isobar-ui)").output;
   EXPECT_THAT(libraries, HasSubstr("libQt6Widgets"));
   EXPECT_THAT(libraries, testing::Not(testing::ContainsRegex("libcuda|libcupti|libcufft|libnv|libmpi|libQt5")));
-  EXPECT_EQ(readFile(programFolder() / "isobar-ui").find("cudaLaunchKernel"), std::string::npos);
+  // A static CUDA runtime opens the driver by name.
+  const auto opensDriver = [](const char* program) {
+    return readFile(programFolder() / program).find("libcuda.so") != std::string::npos;
+  };
+  EXPECT_FALSE(opensDriver("isobar-ui"));
+  EXPECT_EQ(opensDriver("isobar"), ISOBAR_HAS_CUDA == 1);
 }
 
 }  // namespace
