@@ -122,6 +122,7 @@ void TraceEmitter::emitKernels() {
       heaviest = std::max(heaviest, {totals_.ofType(type).totalNs, type});
     }
     std::vector<std::pair<std::uint64_t, std::uint32_t>> launches;
+    launches.reserve(byShape.size());
     for (const auto& [shape, heaviest] : byShape) launches.push_back(heaviest);
     std::ranges::sort(launches);
     const std::uint32_t usual = launches.back().second;

@@ -1,6 +1,7 @@
 #include <qcustomplot.h>
 
 #include "app/desktop/application.h"
+#include "tests/app/desktop/monkey.h"
 #include "tests/app/desktop/window_fixture.h"
 #include "views/timeline/timeline_plot.h"
 
@@ -152,6 +153,21 @@ TEST_F(TraceWindow, GroupsAndStacksFoldAndAPinnedRowStaysOnTop) {
   snap("trace-pinned");
   QTest::mouseClick(&plot(), Qt::LeftButton, {}, onRow(5 * 6 - 4, 40));
   EXPECT_EQ(rows().size(), 5 * 6 - 3);
+}
+
+TEST_F(TraceWindow, SurvivesRandomActions) {
+  for (unsigned seed = 0; seed < 3; ++seed) {
+    open({QString("%1.json").arg(seed), "b.json"});
+    runMonkey(*window, seed, 120);
+    while (QWidget* over = QApplication::activePopupWidget() ? QApplication::activePopupWidget()
+                                                             : QApplication::activeModalWidget())
+      over->close();
+    for (QWidget* top : QApplication::topLevelWidgets()) top->setVisible(top == window.get());
+    window->findChild<QAction*>("defaultLayout")->trigger();
+    window->restoreViewState({{"tab", "statistics"}});
+  }
+  open();
+  EXPECT_EQ(cell("usual<1>", "Count"), "9");
 }
 
 #if ISOBAR_HAS_CUDA

@@ -68,11 +68,11 @@ TEST_F(RandomTrace, StatisticsAgreeWithCountingByHand) {
     const std::vector<NameStatistics> rows = statisticsByName(recording, span);
     const NameStatistics& row = *std::ranges::find(rows, "first", &NameStatistics::name);
     ASSERT_EQ(row.count, durations.size());
-    ASSERT_EQ(row.totalNs, std::accumulate(durations.begin(), durations.end(), std::uint64_t{0}));
+    ASSERT_EQ(row.totalNs, std::accumulate(durations.begin(), durations.end(), std::int64_t{0}));
     ASSERT_EQ(row.medianNs, durations[(durations.size() - 1) / 2]);
     ASSERT_EQ(row.p95Ns, durations[static_cast<std::size_t>(std::ceil(0.95 * durations.size() - 1e-9)) - 1]);
     ASSERT_EQ(std::accumulate(row.histogram.begin(), row.histogram.end(), std::uint64_t{0}), row.count);
-    ASSERT_EQ(std::accumulate(row.histogram.begin() + 30, row.histogram.end(), std::int64_t{0}),
+    ASSERT_EQ(std::accumulate(row.histogram.begin() + 30, row.histogram.end(), std::uint64_t{0}),
               std::ranges::count_if(durations, [&](std::int64_t ns) { return ns >= row.edgeNs(30); }));
     ASSERT_EQ(rows.back().name, "call");
 
