@@ -18,7 +18,7 @@ class DurationHistogram final : public ThemedPlot {
   DurationHistogram() {
     setObjectName("histogram");
     setAccessibleName(tr("Histogram of durations"));
-    setMinimumHeight(5 * fontMetrics().height());
+    setMinimumHeight(7 * fontMetrics().height());
     xAxis->setLabel(tr("Duration (logarithmic)"));
     xAxis->setRange(-1, NameStatistics::kBins + 1);
     xAxis->grid()->setVisible(false);
@@ -128,6 +128,8 @@ class StatisticsPanel final : public QWidget {
                       : range.startNs <= whole.startNs && range.endNs >= whole.endNs
                           ? tr("All %1 of the timeline; Shift+drag there to mark a part.").arg(length)
                           : tr("The %1 in view; Shift+drag there to mark a part.").arg(length)};
+    if (model_.recording().totals().eventsOmitted() + model_.recording().events().dropped() > 0)
+      lines.back() += tr(" Events that were kept as totals only are left out, so their time counts as idle.");
     const auto describe = [](const profiler::DeviceUse& use) {
       QString line = tr("%1 is idle for %2 (%3).")
                          .arg(text(use.group), durationLabel(use.idleNs()),
