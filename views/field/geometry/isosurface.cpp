@@ -1,5 +1,6 @@
 #include "views/field/geometry/isosurface.h"
 
+#include <SMP/Common/vtkSMPToolsAPI.h>  // vtkSMPTools.h of VTK 9.1 is not valid C++20.
 #include <vtkCellArray.h>
 #include <vtkCellType.h>
 #include <vtkContour3DLinearGrid.h>
@@ -10,6 +11,10 @@
 
 namespace isobar::views {
 namespace {
+
+// The other cores are the model's. And on several threads VTK sums a normal in any order, so that one view would not
+// always give one picture.
+[[maybe_unused]] const bool kIsSequential = vtk::detail::smp::vtkSMPToolsAPI::GetInstance().SetBackend("Sequential");
 
 /// The prisms, between neighbouring levels of the surface's triangles, through which the value passes.
 vtkSmartPointer<vtkUnstructuredGrid> crossedPrisms(const Surface& surface, std::span<const float> volume,
@@ -69,7 +74,6 @@ Isosurface makeIsosurface(const Surface& surface, std::span<const float> volume,
   contour->SetValue(0, value);
   contour->MergePointsOn();
   contour->ComputeNormalsOn();
-  contour->SequentialProcessingOn();  // The other cores are the model's.
   contour->Update();
 
   vtkPolyData& made = *vtkPolyData::SafeDownCast(contour->GetOutput());
