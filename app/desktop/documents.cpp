@@ -239,7 +239,7 @@ void Documents::attempt(const std::function<void()>& work) {
 }
 
 void Documents::noteSaved(const QString& path) {
-  if (isCapture(path) || isToml(path)) noteRecent(path);
+  if (path.endsWith(".isobar") || isToml(path)) noteRecent(path);  // An exported SVG or page only looks like a trace.
   window_.statusBar()->showMessage(tr("Saved %1").arg(path), 4000);
 }
 
