@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(Isobar VERSION 0.1.0 LANGUAGES C CXX)
+project(Isobar VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "GPU profiler and tuner that shows the weather beside the kernels")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
+endif()
 
 option(ISOBAR_CUDA "Build the CUDA back end when a toolkit is found" ON)
 option(ISOBAR_DESKTOP "Build the window (needs Qt 6, QCustomPlot and VTK)" ON)
@@ -23,6 +27,7 @@ find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/optional_libraries.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(profiler)
@@ -31,6 +36,7 @@ if(ISOBAR_DESKTOP)
   add_subdirectory(views)
 endif()
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(ISOBAR_TESTS)
   enable_testing()

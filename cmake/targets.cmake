@@ -58,13 +58,16 @@ function(isobar_embed target name file)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 endfunction()
 
-# Copies files to share/isobar/FOLDER. Users edit the copies, so one is replaced only when its original changes.
-function(isobar_share folder)
+# Puts files in share/isobar/FOLDER, of the build and of an installation's COMPONENT.
+function(isobar_share component folder)
   foreach(file ${ARGN})
     cmake_path(GET file FILENAME name)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-    if(${file} IS_NEWER_THAN ${PROJECT_BINARY_DIR}/share/isobar/${folder}/${name})
+    file(REAL_PATH ${file} original)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${original})
+    # Users edit the build's copies, so one is replaced only when its original changes.
+    if(${original} IS_NEWER_THAN ${PROJECT_BINARY_DIR}/share/isobar/${folder}/${name})
       file(COPY ${file} DESTINATION ${PROJECT_BINARY_DIR}/share/isobar/${folder} FOLLOW_SYMLINK_CHAIN)
     endif()
+    install(FILES ${original} DESTINATION share/isobar/${folder} RENAME ${name} COMPONENT ${component})
   endforeach()
 endfunction()

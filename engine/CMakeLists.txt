@@ -10,8 +10,6 @@ isobar_library(isobar_exec
   PUBLIC isobar_core
   PRIVATE OpenMP::OpenMP_CXX)
 # Only its headers: the library is opened on demand.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(OPEN_MPI REQUIRED ompi-c)
 target_include_directories(isobar_exec SYSTEM PRIVATE ${OPEN_MPI_INCLUDE_DIRS})
 
 isobar_library(isobar_arrays SOURCES arrays/npy.cpp arrays/number_type.cpp PUBLIC isobar_core)

@@ -12,6 +12,8 @@ function(isobar_test target)
                        PROPERTIES TIMEOUT 300 ENVIRONMENT XDG_DATA_HOME=${PROJECT_BINARY_DIR}/test-data)
 endfunction()
 
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/stored ${PROJECT_BINARY_DIR}/stored SYMBOLIC)
+
 file(GLOB_RECURSE folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 list(FILTER folders INCLUDE REGEX "/")
 if(NOT ISOBAR_DESKTOP)

@@ -6,8 +6,7 @@ pkg_check_modules(shapelib REQUIRED IMPORTED_TARGET shapelib)
 # Natural Earth's land outlines, which are in the public domain. The window looks for them beside its own folder.
 find_path(NATURAL_EARTH_ROOT 110m/ne_110m_land.shp PATHS /usr/share/magics /usr/local/share/magics REQUIRED)
 foreach(outlines 110m/ne_110m_land 50m/ne_50m_land)
-  file(COPY ${NATURAL_EARTH_ROOT}/${outlines}.shp ${NATURAL_EARTH_ROOT}/${outlines}.shx
-       DESTINATION ${PROJECT_BINARY_DIR}/share/isobar FOLLOW_SYMLINK_CHAIN)
+  isobar_share(desktop . ${NATURAL_EARTH_ROOT}/${outlines}.shp ${NATURAL_EARTH_ROOT}/${outlines}.shx)
 endforeach()
 
 # The map's geometry, which is free of Qt.
@@ -22,7 +21,7 @@ isobar_library(isobar_views
   SOURCES calculator/calculator.cpp calculator/generation_panel.cpp calculator/multiprocessor_painter.cpp
           calculator/multiprocessor_view.cpp calculator/wording.cpp
           field/annotations.cpp field/colour_bar.cpp field/colour_scale.cpp field/field_panel.cpp field/globe.cpp
-          field/isosurface_feed.cpp field/map_controls.cpp field/mesh_parts.cpp field/option_controls.cpp
+          field/isosurface_feed.cpp field/map_controls.cpp field/mesh_parts.cpp field/open_gl.cpp field/option_controls.cpp
           field/scene_feed.cpp field/selection.cpp field/sheet.cpp field/time_means.cpp field/view_options.cpp
           field/wave_filter.cpp
           field/render/renderer.cpp field/export/map_exports.cpp field/export/picture.cpp field/export/video.cpp
@@ -49,7 +48,7 @@ isobar_library(isobar_views
           transform/transform_panel.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
   PUBLIC isobar_compare isobar_map_geometry isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
-  PRIVATE isobar_advice isobar_results isobar_toml ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
+  PRIVATE isobar_advice isobar_results isobar_signature isobar_toml ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
 set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
 foreach(shader colours.frag contours.frag isosurface.frag isosurface.vert lines.frag lines.geom lines.vert
                projection.glsl relief.frag surface.vert)
@@ -59,7 +58,7 @@ endforeach()
 foreach(kind lessons/*.md demos/*.isobar)
   file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/${kind})
   cmake_path(GET kind PARENT_PATH folder)
-  isobar_share(${folder} ${files})
+  isobar_share(desktop ${folder} ${files})
 endforeach()
 
 # The Source tab shows the built-in kernels' own code.

@@ -118,6 +118,7 @@ void compareCommand(const CompareOptions& options, bool json);
 /// Writes a TOML description beside a .cu file.
 void draftCommand(const std::string& source, bool force, bool json);
 void devicesCommand(bool json);
+void doctorCommand(int gpu, bool json);
 void statsCommand(const std::vector<std::filesystem::path>& paths, bool json);
 /// Both of these use only the output of their WorkloadOptions.
 void exportCommand(const std::vector<std::filesystem::path>& paths, const WorkloadOptions& options, bool json);

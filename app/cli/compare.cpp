@@ -118,6 +118,11 @@ void addFields(const FieldComparison& fields, const wire::RunInfo& run, Report& 
 void compareCommand(const CompareOptions& options, bool json) {
   const engine::Overwrite overwrite = options.force ? engine::Overwrite::Allow : engine::Overwrite::Refuse;
   if (!options.output.empty()) engine::requireWritable(options.output, overwrite);
+  for (std::error_code absent; const std::filesystem::path input : {options.baseline, options.run}) {
+    if (equivalent(input, options.output, absent))
+      throw engine::InputError(fmt::format("{} is being compared, so it cannot take the difference.", options.output));
+  }
+  engine::catchInterrupts();
   Report report;
   const Recording baseline = load(options.baseline, "baseline", report);
   const Recording run = load(options.run, "run", report);

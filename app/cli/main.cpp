@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "app/cli/commands.h"
+#include "app/cli/self_description.h"
 #include "app/cli/set_up.h"
 #include "app/worker/launcher.h"
 #include "app/worker/serve.h"
@@ -47,6 +48,9 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     addCommand(app_, "devices", "List the GPUs and CPU back ends", "isobar devices --json",
                [this] { devicesCommand(json_); });
+    addCommand(app_, "doctor", "Check the driver, the toolkit, counters, OpenGL and MPI, and give remedies",
+               "isobar doctor", [this] { doctorCommand(device_.gpu, json_); })
+        .add_option("--gpu", device_.gpu, "Which GPU, as `isobar devices` numbers them");
     addForEachWorkload(
         "run", "Run a workload or an experiment file, and optionally record it",
         engine::workloadTypes().front().example + "\n  isobar run experiment.toml --history history.nc",
@@ -76,9 +80,14 @@ class CommandLine {
                         ->footer("Example (isobar-ui runs it for you):\n  isobar serve")
                         ->callback([] { serveCommand(serve); }));
     app_.add_subcommand("trials")->group("")->callback([] { serveCommand(serveTrials); });
+    app_.add_subcommand("manual")->group("")->callback([this] { fmt::print("{}", manualPage(app_)); });
   }
 
   int run() {
+    if (!words_.empty() && words_[0] == "complete") {
+      for (const std::string& offer : completions(app_, {words_.begin() + 1, words_.end()})) fmt::print("{}\n", offer);
+      return 0;
+    }
     try {
       app_.parse(std::vector<std::string>{words_.rbegin(), words_.rend()});
       if (app_.get_subcommands().empty()) fmt::print("{}", app_.help());
@@ -100,7 +109,8 @@ class CommandLine {
   }
 
   static void addDeviceOptions(CLI::App& command, DeviceOptions& device) {
-    command.add_option("--backend", device.backend, "auto (a GPU if there is one), cuda, openmp or serial");
+    command.add_option("--backend", device.backend, "By default a GPU, if there is one")
+        ->type_name("auto|cuda|openmp|serial");
     command.add_option("--gpu", device.gpu, "Which GPU, as `isobar devices` numbers them");
   }
 
@@ -127,7 +137,7 @@ class CommandLine {
       const bool takesFile = type.parameters.front().kind == engine::Parameter::Kind::File;
       const std::string own = verb == "run" ? type.example
                                             : fmt::format("isobar {} {}{}", verb, type.name,
-                                                          takesFile ? " resources/kernels/transpose.toml" : "");
+                                                          takesFile ? " /usr/share/isobar/kernels/transpose.toml" : "");
       CLI::App& command = addCommand(parent, type.name, type.summary, own, [this, &type, &parent, action] {
         if (parent.remaining_size() > 0) throw CLI::ExtrasError(parent.remaining());
         workload_.name = type.name;

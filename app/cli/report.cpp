@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/error.h"
 #include "engine/core/text.h"
 #include "profiler/trace/names.h"
 
@@ -132,6 +133,8 @@ void Report::addRanks(const profiler::RankTotals& ranks) {
 
 void Report::print(bool asJson, std::FILE* stream) const {
   fmt::print(stream, "{}", asJson ? json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : text_);
+  if (std::fflush(stream) != 0)
+    throw engine::RunError(fmt::format("Cannot print the result: {}.", std::strerror(errno)));
 }
 
 }  // namespace isobar::app

@@ -20,6 +20,7 @@
 #include "profiler/capture/capture_file.h"
 #include "profiler/session/describe.h"
 #include "profiler/session/tour.h"
+#include "profiler/trace/names.h"
 
 namespace isobar::app {
 namespace {
@@ -73,20 +74,19 @@ class BatchRun {
   /// The capture is completed even if the run fails or is interrupted.
   void run() {
     for (const wire::Record& record : session_.opening()) write(record);
+    if (!captureFailure_.empty()) throw engine::RunError(captureFailure_);
     if (capture_) capture_->publish();
     try {
       advanceToEnd();
       measure();
       finish(wire::Status::FINISHED);
     } catch (const engine::RunError& error) {
-      wire::Record notice;
-      notice.mutable_notice()->set_level(wire::Notice::FAILURE);
-      notice.mutable_notice()->set_text(error.what());
-      write(notice);
+      write(profiler::noticeOf(wire::Notice::FAILURE, files_.withoutFolders(error.what())));
       writeLastActivity();
       finish(wire::Status::FAILED);
       throw;
     }
+    if (!captureFailure_.empty()) throw files_.stoppage(captureFailure_);
   }
 
   Report report() const {
@@ -133,8 +133,18 @@ class BatchRun {
   }
 
  private:
+  /// If the capture fails, the run still saves its checkpoint before it stops.
+  void keep(const wire::Record& record) {
+    try {
+      if (capture_) capture_->write(record);
+    } catch (const engine::RunError& error) {
+      captureFailure_ = error.what();
+      capture_ = nullptr;
+    }
+  }
+
   void write(const wire::Record& record) {
-    if (capture_ && (keepsMesh_ || !record.has_mesh())) capture_->write(record);
+    if (keepsMesh_ || !record.has_mesh()) keep(record);
     if (!record.has_frame() && !record.has_mesh() && (options_.explain || !record.has_activity()))
       seen_.apply(wire::Record(record));
   }
@@ -166,7 +176,7 @@ class BatchRun {
     const bool keepsFrames = capture_ && session_.hasState();
     if (keepsFrames) writeFrames();
     files_.update();
-    while (session_.step() < endStep_ && !isInterrupted_() && !files_.hasFailed()) {
+    while (session_.step() < endStep_ && !isInterrupted_() && !files_.hasFailed() && captureFailure_.empty()) {
       const std::int64_t toFrame = keepsFrames ? frameEvery_ - session_.step() % frameEvery_ : steps_;
       session_.advance(
           std::min({session_.stepsLasting(0.1), toFrame, files_.stepsToNext(), endStep_ - session_.step()}));
@@ -177,6 +187,7 @@ class BatchRun {
     }
     if (showsProgress) fmt::print(stderr, "\033[K");
     files_.finish();
+    if (!captureFailure_.empty()) throw files_.stoppage(captureFailure_);
     if (session_.step() < endStep_)
       throw files_.stoppage(fmt::format("The run was interrupted after step {}", session_.step()));
   }
@@ -205,7 +216,7 @@ class BatchRun {
                              : session_.tune(trials, sink, isInterrupted_);
     };
     profiler::tourKernels(
-        session_, {}, sweep, [this](const wire::Record& record) { capture_->write(record); }, isInterrupted_);
+        session_, {}, sweep, [this](const wire::Record& record) { keep(record); }, isInterrupted_);
   }
 
   void study() {
@@ -247,6 +258,7 @@ class BatchRun {
   std::int64_t steps_;
   RunFiles files_;
   std::vector<wire::Slice> slices_;
+  std::string captureFailure_;
   std::int64_t frameEvery_ = 1;
   std::uint64_t eventsSeen_ = 0;
   profiler::Totals totals_;

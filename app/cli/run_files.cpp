@@ -141,6 +141,17 @@ void RunFiles::describe(Report& report) const {
   if (savedStep_) report.addLine(fmt::format("{} holds the state after step {}.", options_.checkpoint, *savedStep_));
 }
 
+std::string RunFiles::withoutFolders(std::string sentence) const {
+  for (const std::filesystem::path given : {options_.checkpoint, options_.history, options_.result}) {
+    for (std::error_code ignored; const std::string path : {weakly_canonical(given, ignored), given}) {
+      const std::string name = std::filesystem::path(path).filename();
+      for (std::size_t at = 0; path != name && (at = sentence.find(path, at)) != std::string::npos;)
+        sentence.replace(at, path.size(), name);
+    }
+  }
+  return sentence;
+}
+
 engine::RunError RunFiles::stoppage(std::string cause) const {
   if (cause.ends_with('.')) cause.pop_back();
   if (!savedStep_) return engine::RunError(cause + ".");

@@ -33,6 +33,8 @@ class RunFiles {
   void describe(Report& report) const;
   /// The sentence for a run that stopped short, from its first clause, with the way to go on if there is one.
   engine::RunError stoppage(std::string cause) const;
+  /// A capture is shared, and a path may hold its owner's name.
+  std::string withoutFolders(std::string sentence) const;
 
  private:
   void saveCheckpoint();

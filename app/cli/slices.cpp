@@ -6,7 +6,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/text.h"
-#include "engine/fields/words.h"
+#include "engine/core/words.h"
 #include "profiler/capture/field_axes.h"
 
 namespace isobar::app {

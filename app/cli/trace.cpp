@@ -6,6 +6,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/summary.h"
 #include "engine/core/clock.h"
+#include "engine/core/installation.h"
 #include "engine/core/temporary_folder.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/formats/trace_emitter.h"
@@ -16,8 +17,7 @@ namespace isobar::app {
 namespace {
 
 std::string injectionLibrary() {
-  const auto path = (std::filesystem::canonical("/proc/self/exe").parent_path() / "../lib/isobar/libisobar-inject.so")
-                        .lexically_normal();
+  const std::filesystem::path path = engine::installed("lib/isobar/libisobar-inject.so");
   if (!ISOBAR_HAS_CUDA) throw engine::RunError("This build has no CUDA back end, so it cannot trace a program.");
   if (!exists(path))
     throw engine::RunError(fmt::format("Tracing a program needs {}, which is missing.", path.string()));

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "engine/core/clock.h"
+#include "engine/core/installation.h"
 #include "engine/core/temporary_folder.h"
 #include "engine/exec/noise.h"
 #include "profiler/formats/trace_emitter.h"
@@ -176,7 +177,7 @@ std::vector<engine::BenchResult> benchTraces(std::uint64_t events, unsigned seed
       {"In memory", "bytes/event", false, held / count},
       {"On disk", "bytes/event", false, static_cast<double>(file_size(capture)) / count}};
 
-  setenv("WINDOW", (std::filesystem::canonical("/proc/self/exe").parent_path() / "isobar-ui").c_str(), 1);
+  setenv("WINDOW", engine::installed("bin/isobar-ui").c_str(), 1);
   if (const nlohmann::json window = askCommand(R"("$WINDOW" --size 1920x1080 --bench "$SUBJECT")", capture);
       window.is_object()) {
     for (const nlohmann::json& figure : window.at("results"))

@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/summary.h"
+#include "engine/core/interrupts.h"
 #include "profiler/formats/exports.h"
 #include "profiler/formats/traces.h"
 #include "profiler/trace/names.h"
@@ -11,6 +12,7 @@
 namespace isobar::app {
 
 void statsCommand(const std::vector<std::filesystem::path>& paths, bool json) {
+  engine::catchInterrupts();
   Summary summary;
   const profiler::CaptureEnd end = profiler::readTraces(paths, [&](wire::Record&& record, double) {
     summary.add(record);
@@ -20,6 +22,7 @@ void statsCommand(const std::vector<std::filesystem::path>& paths, bool json) {
 }
 
 void exportCommand(const std::vector<std::filesystem::path>& paths, const WorkloadOptions& options, bool json) {
+  engine::catchInterrupts();
   profiler::requireTraceExport(options.output);
   engine::requireWritable(options.output, options.overwrite());
   profiler::Recording recording;
@@ -27,7 +30,7 @@ void exportCommand(const std::vector<std::filesystem::path>& paths, const Worklo
   if (isCutOff) recording.apply(profiler::noticeOf(wire::Notice::REMARK, "It was read from a file that is cut off."));
   profiler::exportTrace(recording, options.output, options.overwrite());
 
-  const std::uint64_t omitted = recording.totals().eventsOmitted() + recording.events().dropped();
+  const std::uint64_t omitted = recording.eventsOmitted();
   Report report;
   report.json = {{"output", options.output},
                  {"events", recording.events().size()},

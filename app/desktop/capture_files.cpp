@@ -1,5 +1,6 @@
 #include "app/desktop/capture_files.h"
 
+#include <QCoreApplication>
 #include <QFileInfo>
 
 #include "profiler/formats/exports.h"
@@ -50,14 +51,23 @@ void CaptureFiles::exportTimeline(const QString& path) {
   });
 }
 
+bool CaptureFiles::finishSaving() {
+  bool hasFailed = false;
+  const QObject listener;
+  connect(this, &CaptureFiles::failed, &listener, [&] { hasFailed = true; });
+  saving_.clear();
+  QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);
+  return !hasFailed;
+}
+
 void CaptureFiles::write(const QString& path, std::function<void(const profiler::Recording&)> work) {
   emit saving(path);
   saving_.emplace_back([this, path, work = std::move(work), recording = model_.recording()] {
     try {
       work(recording);
-      emit saved(path);
+      QMetaObject::invokeMethod(this, [this, path] { emit saved(path); });
     } catch (const std::exception& error) {
-      emit failed(error.what());
+      QMetaObject::invokeMethod(this, [this, sentence = QString(error.what())] { emit failed(sentence); });
     }
   });
 }

@@ -23,6 +23,8 @@ class CaptureFiles : public QObject {
   void save(const QString& path, profiler::CaptureWriter::Frames frames = profiler::CaptureWriter::Frames::Exact);
   /// Likewise, in the format that the name's ending says.
   void exportTimeline(const QString& path);
+  /// Waits for the files that are being written. Returns false if one of those fails.
+  bool finishSaving();
 
  signals:
   /// The receiver may move from the recording. The name is the file's, or says how many there are.
@@ -37,7 +39,7 @@ class CaptureFiles : public QObject {
   const views::RunModel& model_;
   Banner& banner_;
   std::jthread opening_;
-  std::vector<std::jthread> saving_;  // Closing the window waits for these.
+  std::vector<std::jthread> saving_;
 };
 
 }  // namespace isobar::app

@@ -27,7 +27,7 @@ namespace {
 
 using views::text;
 
-bool isToml(const QString& path) { return path.endsWith(".toml", Qt::CaseInsensitive); }
+bool isToml(const QString& path) { return engine::namesToml(path.toStdString()); }
 
 /// Or another profiler's trace.
 bool isCapture(const QString& path) { return profiler::looksLikeTrace(path.toStdString()); }
@@ -46,11 +46,13 @@ Documents::Documents(MainWindow& window, views::RunModel& model, SettingsBar& se
       model_(model),
       settings_(settings),
       captures_(model, window.banner()),
+      demos_(model, window.controller(), window.banner(), captures_),
       host_(window, window.controller(), window.banner()),
       profiler_(model, window.banner()) {
   connect(&profiler_, &ProgramProfiler::starting, &window.controller(), &RunController::detach);
   connect(&profiler_, &ProgramProfiler::recorded, this, [this](const QString& path) { captures_.open({path}); });
   connect(&profiler_, &ProgramProfiler::failed, this, &Documents::noteFailure);
+  connect(&demos_, &DemoRecorder::failed, this, &Documents::noteFailure);
   connect(&captures_, &CaptureFiles::saving, this,
           [this](const QString& path) { window_.statusBar()->showMessage(tr("Writing %1…").arg(path)); });
   connect(&captures_, &CaptureFiles::failed, window.statusBar(), &QStatusBar::clearMessage);
@@ -59,7 +61,6 @@ Documents::Documents(MainWindow& window, views::RunModel& model, SettingsBar& se
   connect(&captures_, &CaptureFiles::failed, this, &Documents::noteFailure);
   connect(&model, &views::RunModel::changed, this, [this](int changes) {
     if (changes & views::RunModel::Run) showRun();
-    if (!demoPath_.isEmpty()) finishDemo(changes);
   });
   connect(&window.controller(), &RunController::gridWanted, this, [this](const wire::Start& request) {
     if (folderOf(request).startsWith(kOnHost))
@@ -126,7 +127,7 @@ void Documents::addLessonActions(QMenu& menu) {
   });
   QAction* record = menu.addAction(tr("&Record a demo…"), Qt::CTRL | Qt::Key_D, this, [this] {
     views::askToSave(&window_, tr("Record a demo"), tr("Isobar captures (*.isobar)"),
-                     [this](const QString& path) { attempt([&] { recordDemo(path); }); });
+                     [this](const QString& path) { attempt([&] { demos_.record(path); }); });
   });
   record->setObjectName("recordDemo");
   record->setEnabled(false);
@@ -150,29 +151,6 @@ LessonWindow& Documents::openLesson(const QString& path) {
   lesson->show();
   lesson->player().warmUp();
   return *lesson;
-}
-
-void Documents::recordDemo(const QString& path) {
-  engine::requireWritable(path.toStdString(), engine::Overwrite::Allow);
-  if (!model_.isLive() || !model_.selectedKernel())
-    return captures_.save(path, profiler::CaptureWriter::Frames::Packed);
-  window_.controller().setPlaying(false);
-  wire::Tune tour;
-  tour.set_is_tour(true);
-  model_.requestTuning(tour);
-  demoPath_ = path;
-  window_.banner().announce({tr("Measuring every size of every kernel, for the demo…"), tr("Cancel"),
-                             [this] { model_.cancelTuning(); }, false, true});
-}
-
-void Documents::finishDemo(int changes) {
-  if (model_.isTuning()) return;
-  const QString path = std::exchange(demoPath_, {});
-  const std::optional<wire::Tuned>& end = model_.recording().findings().tuned();
-  if (!model_.isLive() || (changes & views::RunModel::Run) || !end) return;
-  if (!end->remark().empty()) return noteFailure(tr("The demo was not saved. %1").arg(text(end->remark())));
-  window_.banner().announce({});
-  if (!end->was_cancelled()) captures_.save(path, profiler::CaptureWriter::Frames::Packed);
 }
 
 void Documents::addFieldActions(QMenu& menu) {
@@ -364,7 +342,7 @@ void Documents::saveExperiment(const QString& path) {
   const wire::RunInfo& run = model_.recording().run();
   const RunController& controller = window_.controller();
   const bool hasInput = run.settings().contains("input");  // Its sizes are the file's, whatever that then holds.
-  const auto& settings = run.whole_settings().empty() || hasInput ? run.settings() : run.whole_settings();
+  const auto& settings = hasInput ? run.settings() : profiler::wholeSettings(run);
   engine::Experiment experiment{run.workload(), {settings.begin(), settings.end()}};
   // The run knows its files only by name.
   for (const char* name : {"file", "files", "grid", "minus", "input", "response"}) {

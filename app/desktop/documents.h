@@ -2,7 +2,7 @@
 
 #include <QMap>
 
-#include "app/desktop/capture_files.h"
+#include "app/desktop/demo_recorder.h"
 #include "app/desktop/host_browser.h"
 #include "app/desktop/program_profiler.h"
 
@@ -40,6 +40,8 @@ class Documents final : public QObject {
   void attempt(const std::function<void()>& work);
   void noteSaved(const QString& path);
   void noteFailure(const QString& sentence);
+  /// Waits for what is being saved. Returns false, with the cause in the banner, if that fails.
+  bool finishSaving() { return captures_.finishSaving(); }
   /// In a window of its own. Throws InputError.
   LessonWindow& openLesson(const QString& path);
   ProgramProfiler& programProfiler() { return profiler_; }
@@ -50,8 +52,6 @@ class Documents final : public QObject {
   void showCapture(const QString& name, profiler::Recording& recording, bool isCutOff);
   void showRun();
   void addLessonActions(QMenu& menu);
-  void recordDemo(const QString& path);
-  void finishDemo(int changes);
   void openFromHost(const QString& path, const Opening& opening);
   void openToml(const QString& path, Opening opening);
   void openExperiment(const QString& path, const Opening& opening);
@@ -65,10 +65,10 @@ class Documents final : public QObject {
   views::RunModel& model_;
   SettingsBar& settings_;
   CaptureFiles captures_;
+  DemoRecorder demos_;
   HostBrowser host_;
   ProgramProfiler profiler_;
   QString captureName_;
-  QString demoPath_;                                // While its kernels are being measured.
   std::optional<QMap<QString, QString>> nextView_;  // For the run that has just begun, once the views know of it.
 };
 

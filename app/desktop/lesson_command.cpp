@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QJsonDocument>
 
+#include "app/desktop/application.h"
 #include "app/desktop/lesson_window.h"
 #include "app/desktop/library.h"
 #include "app/desktop/window_bench.h"

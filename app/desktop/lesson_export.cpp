@@ -1,10 +1,9 @@
 #include "app/desktop/lesson_export.h"
 
-#include <QBuffer>
-
 #include "app/desktop/lesson_window.h"
 #include "engine/core/output_file.h"
 #include "views/model/labels.h"
+#include "views/style/png.h"
 
 namespace isobar::app {
 namespace {
@@ -90,8 +89,7 @@ void LessonExport::listStops() {
 }
 
 void LessonExport::takePicture() {
-  QBuffer png;
-  window_.stage().grab().save(&png, "PNG");
+  const QByteArray png = views::pngOf(window_.stage().grab().toImage());
   QString text;
   for (const views::Narration::Column& column : window_.player().columns())
     text += QString(column.isQuestion ? "<div class=\"question\">" : "<div>") + column.html + "</div>";
@@ -101,8 +99,7 @@ void LessonExport::takePicture() {
           "<figcaption>%6</figcaption></figure>\n")
           .arg(views::shapeLabel(stops_.front()).toHtmlEscaped(),
                profiler::sameShape(stops_.front(), ownStop_) ? "" : " hidden", text,
-               window_.player().beat().cue.show.join(", "), png.data().toBase64(),
-               window_.provenance().toHtmlEscaped());
+               window_.player().beat().cue.show.join(", "), png.toBase64(), window_.provenance().toHtmlEscaped());
   stops_.pop_front();
   const bool isAnswer =
       position_ > 0 && window_.player().lesson().beats[position_ - 1].step == window_.player().beat().step;

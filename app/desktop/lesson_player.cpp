@@ -51,15 +51,20 @@ void LessonPlayer::attempt(const std::function<void()>& work) {
   }
 }
 
+std::filesystem::file_time_type LessonPlayer::timeOfFile(const std::filesystem::path& path) {
+  std::error_code absent;
+  return last_write_time(path, absent);
+}
+
 const profiler::Recording& LessonPlayer::recorded() {
   const std::filesystem::path& path = beat().cue.recording;
-  if (recordings_.contains(path)) return recordings_.at(path);
+  if (recordings_.contains(path)) return recordings_.at(path).recording;
   profiler::Recording recording;
   profiler::readCapture(path, [&](wire::Record&& record, double) {
     recording.apply(std::move(record));
     return true;
   });
-  return recordings_[path] = std::move(recording);
+  return (recordings_[path] = {std::move(recording), timeOfFile(path)}).recording;
 }
 
 void LessonPlayer::warmUp() {
@@ -76,7 +81,7 @@ void LessonPlayer::warmUp() {
 
 void LessonPlayer::replace(views::Lesson lesson) {
   lesson_ = std::move(lesson);
-  recordings_.clear();
+  std::erase_if(recordings_, [](const auto& one) { return one.second.fileTime != timeOfFile(one.first); });
   go(position_);
 }
 
@@ -107,7 +112,7 @@ QString LessonPlayer::whyNotLive() const {
   if (found == recordings_.end()) return tr("This step has no recording to run again.");
   const wire::Hello& hello = controller_.hello();
   const bool mayHaveGpu = hello.devices().empty() ? !controller_.placement().isHere() : hello.why_no_gpu().empty();
-  if (found->second.run().device().backend() != "cuda" || mayHaveGpu) return {};
+  if (found->second.recording.run().device().backend() != "cuda" || mayHaveGpu) return {};
   return tr("This step needs a GPU. %1").arg(views::text(hello.why_no_gpu()));
 }
 
@@ -117,7 +122,7 @@ wire::Start LessonPlayer::liveRequest() {
     const wire::RunInfo& run = recorded().run();
     request.set_workload(run.workload());
     request.set_backend(run.device().backend());
-    *request.mutable_settings() = run.whole_settings().empty() ? run.settings() : run.whole_settings();
+    *request.mutable_settings() = profiler::wholeSettings(run);
   }
   request.set_untuned(true);
   views::requireHarmless(request);

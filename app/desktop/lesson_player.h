@@ -46,6 +46,12 @@ class LessonPlayer final : public QObject {
   void moved();
 
  private:
+  struct Loaded {
+    profiler::Recording recording;
+    std::filesystem::file_time_type fileTime;
+  };
+
+  static std::filesystem::file_time_type timeOfFile(const std::filesystem::path& path);
   enum class Phase { Starting, Running, Measuring, Shown, Failed };
 
   void attempt(const std::function<void()>& work);
@@ -66,7 +72,7 @@ class LessonPlayer final : public QObject {
   views::Stage& stage_;
   Banner& banner_;
   views::Replay replay_{model_};
-  std::map<std::filesystem::path, profiler::Recording> recordings_;
+  std::map<std::filesystem::path, Loaded> recordings_;
   int position_ = 0;
   Motion motion_ = Motion::Moving;
   Phase phase_ = Phase::Shown;

@@ -1,9 +1,10 @@
 #include "app/desktop/library.h"
 
+#include <QDir>
 #include <QSettings>
+#include <QTextStream>
 
 #include "engine/core/error.h"
-#include "engine/core/user_files.h"
 #include "views/lesson/lesson.h"
 #include "views/model/labels.h"
 #include "views/style/shared_files.h"
@@ -36,8 +37,10 @@ QList<Offer> shippedLessons() {
 QList<Offer> shippedCases() {
   QList<Offer> offers;
   for (const QFileInfo& file : sharedFiles("cases", "*.toml")) {
-    const QString comment = views::text(engine::readFile(file.filePath().toStdString())).section('\n', 0, 0);
-    offers << Offer{file.baseName(), comment.mid(1).trimmed(), file.filePath()};
+    QFile text(file.filePath());
+    const QString comment =
+        text.open(QIODevice::ReadOnly) ? QTextStream(&text).readLine(500).mid(1) : text.errorString();
+    offers << Offer{file.baseName(), comment.trimmed(), file.filePath()};
   }
   return offers;
 }

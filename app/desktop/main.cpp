@@ -1,22 +1,20 @@
 #include <fmt/core.h>
 
 #include <QAction>
-#include <QBuffer>
 #include <QCommandLineParser>
 #include <QJsonDocument>
 
 #include "app/desktop/application.h"
 #include "app/desktop/lesson_command.h"
 #include "app/desktop/main_window.h"
+#include "app/desktop/opening_view.h"
 #include "app/desktop/prompter.h"
 #include "app/desktop/window_bench.h"
 #include "engine/core/error.h"
 #include "engine/core/exit_code.h"
 #include "engine/core/output_file.h"
-#include "profiler/capture/field_axes.h"
 #include "profiler/formats/traces.h"
-#include "views/field/field_panel.h"
-#include "views/model/labels.h"
+#include "views/field/open_gl.h"
 #include "views/style/theme.h"
 
 namespace isobar::app {
@@ -57,6 +55,7 @@ void describeOptions(QCommandLineParser& parser) {
       {"theme", "dark or light.", "NAME"},
       {"screenshot", "Save a picture of the window once the views hold data, and exit.", "OUT.png"},
       {"force", "Replace the picture or the page if it exists."},
+      {"opengl", "Name what would draw the map, or say why nothing can, and exit."},
       {"bench", "Time the window through one run, or on a trace, print the figures as JSON, and exit."},
   });
 }
@@ -127,13 +126,6 @@ QSize sizeFrom(const QCommandLineParser& parser) {
   return size;
 }
 
-void savePicture(QWidget& window, engine::OutputFile& picture) {
-  QBuffer png;
-  window.grab().save(&png, "PNG");
-  picture.write(png.data().toStdString());
-  picture.publish();
-}
-
 void begin(MainWindow& window, const QCommandLineParser& parser, const Opening& opening) {
   std::vector<std::filesystem::path> paths;
   for (const QString& path : parser.positionalArguments()) paths.emplace_back(path.toStdString());
@@ -154,75 +146,6 @@ void begin(MainWindow& window, const QCommandLineParser& parser, const Opening& 
   if (parser.isSet("baseline")) window.openBaseline(parser.value("baseline"));
   const QStringList files = placed(parser.positionalArguments(), parser);
   files.isEmpty() ? window.controller().start(opening.request, opening.plan) : window.documents().open(files, opening);
-}
-
-/// Returns false if the window was closed, or shows a problem instead.
-bool await(MainWindow& window, const std::function<bool()>& isDone) {
-  const auto hasFailed = [&] {
-    return window.banner().showsProblem() && window.model().source() != views::RunModel::Source::File;
-  };
-  runUntil([&] { return isDone() || hasFailed() || !window.isVisible(); }, 1e9);
-  return window.isVisible() && !hasFailed();
-}
-
-/// A run plays to the step that was asked for. Files and captures are only shown there.
-void goToMoment(views::RunModel& model, const RunPlan& plan) {
-  const wire::RunInfo& run = model.recording().run();
-  if (plan.days && !(run.step_seconds() > 0))
-    throw InputError("This has no model time; give --steps instead of --days.");
-  if ((!plan.days && !plan.steps) || (model.isLive() && !profiler::isReadFromFiles(run))) return;
-  const std::int64_t last = model.recording().furthestStep();
-  if (plan.steps > last) throw InputError(fmt::format("The last step is {}.", last));
-  if (const double days = profiler::secondsAt(run, last) / views::kDay; plan.days > days + 1e-6)
-    throw InputError(fmt::format("The last day is {}.", engine::numberText(days)));
-  model.pickStep(plan.steps ? *plan.steps : profiler::stepAt(run, *plan.days * views::kDay));
-}
-
-bool holdsData(MainWindow& window, bool toTheEnd) {
-  const views::RunModel& model = window.model();
-  const profiler::Recording& recording = model.recording();
-  if (!model.isLive()) return window.controller().hello().workloads_size() > 0;
-  const wire::KernelInfo* kernel = model.selectedKernel();
-  if (model.isGpu() && recording.findings().whyNoCounters().empty() && kernel
-      && !recording.findings().counters(kernel->name(), kernel->current().shape())) {
-    return false;
-  }
-  if (window.controller().isPlaying()) return !toTheEnd && recording.status().steps_per_second() > 0;
-  const auto frame = recording.frames().nearest(model.slice(), model.shownStep());
-  return recording.mesh() ? frame != nullptr : recording.status().steps_per_second() > 0 || toTheEnd;
-}
-
-/// Brings the window to the moment and the view that were asked for. Returns false as `await` does.
-bool reachView(MainWindow& window, const QCommandLineParser& parser, const RunPlan& plan) {
-  if (!await(window, [&] { return window.model().recording().hasRun(); })) return false;
-  runUntil([] { return false; }, 0.05);  // The views hear of it, and an experiment sets them up.
-  goToMoment(window.model(), plan);
-  // A picture's colours then span its own moment, and not the whole run.
-  if (parser.isSet("screenshot") && !await(window, [&] { return holdsData(window, plan.days || plan.steps); }))
-    return false;
-  if (!parser.isSet("view")) return true;
-  QMap<QString, QString> view = window.viewState();
-  const QMap<QString, QString> asked = pairsOf(parser, "view");
-  if (asked.contains("place")) view.remove("plot");  // Places bring their own plot to the front.
-  view.insert(asked);
-  window.restoreViewState(view);
-  return true;
-}
-
-void takePicture(MainWindow& window, bool isReached, engine::OutputFile& picture) {
-  // The slowest views redraw twice a second.
-  if (!isReached || !await(window, [&] { return window.isSettled(); }) || runUntil([] { return false; }, 0.6)
-      || !await(window, [&] { return window.isSettled(); })) {
-    const std::string sentence = window.isVisible() ? window.banner().text().toStdString() : "The window was closed.";
-    if (!window.model().recording().hasRun()) throw InputError(sentence);
-    throw engine::RunError(sentence);
-  }
-  if (window.model().isTrace()) return savePicture(window, picture);
-  const QStringList unmet = window.findChild<views::FieldPanel*>()->unmetRequests();
-  const profiler::Recording& recording = window.model().recording();
-  const bool hasNoFields = !recording.mesh() && recording.frames().slices().empty();
-  if (!unmet.isEmpty() && !hasNoFields) throw InputError(unmet.front().toStdString());
-  savePicture(window, picture);
 }
 
 int run(int argc, char** argv) {
@@ -252,6 +175,13 @@ int run(int argc, char** argv) {
   const Opening opening = openingFrom(parser);
   const Placement place = placementFrom(parser);
   const auto application = makeApplication(argc, argv);
+  if (parser.isSet("opengl") || (parser.isSet("bench") && parser.positionalArguments().isEmpty())) {
+    if (!views::openGl().isUsable()) throw engine::RunError(views::openGl().whyUnusable.toStdString());
+  }
+  if (parser.isSet("opengl")) {
+    fmt::print("{}, OpenGL {}\n", views::openGl().renderer.toStdString(), views::openGl().version.toStdString());
+    return 0;
+  }
   chooseTheme(parser);
   MainWindow window(workerProgram());
   window.controller().place(place);
@@ -273,9 +203,10 @@ int run(int argc, char** argv) {
     std::fputs(QJsonDocument(isTrace ? benchTimeline(window) : benchWindow(window)).toJson().constData(), stdout);
     if (picture) takePicture(window, true, *picture);
   } else if (picture) {
-    takePicture(window, reachView(window, parser, opening.plan), *picture);
+    takePicture(window, reachView(window, opening.plan, pairsOf(parser, "view"), picture.has_value()), *picture);
   } else {
-    if (opening.plan.days || opening.plan.steps || parser.isSet("view")) reachView(window, parser, opening.plan);
+    if (opening.plan.days || opening.plan.steps || parser.isSet("view"))
+      reachView(window, opening.plan, pairsOf(parser, "view"), picture.has_value());
     return window.isVisible() ? QApplication::exec() : 0;
   }
   return 0;

@@ -233,10 +233,7 @@ void MainWindow::restoreViewState(QMap<QString, QString> state) {
   const QString layout = take("layout", {"profiler", "fields"});
   const QString tab = take("tab", Docks::tabNames());
   const QString difference = take("difference", {"on", "off"});
-  QMap<QString, QString> ofPlots;
-  for (const QString& key : views::InspectPanel::viewKeys()) {
-    if (state.contains(key)) ofPlots[key] = state.take(key);
-  }
+  const QMap<QString, QString> ofPlots = views::InspectPanel::takeOwn(state);
   field_->restoreViewState(state);
   suitSubject();
   if (docks_->subject() == Docks::Subject::Run) docks_->fieldsOnly()->setChecked(layout == "fields");
@@ -315,9 +312,13 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   if (docks_->source().hasUnsavedEdits()) {
     const auto answer = QMessageBox::question(this, tr("Unsaved edits"), tr("Save the edits to your kernel?"),
                                               QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
-    if (answer == QMessageBox::Cancel || (answer == QMessageBox::Save && !docks_->source().saveAll()))
+    if (answer == QMessageBox::Cancel) return event->ignore();
+    if (answer == QMessageBox::Save && !docks_->source().saveAll()) {
+      docks_->showTab("source");
       return event->ignore();
+    }
   }
+  if (!documents_->finishSaving()) return event->ignore();
   QSettings().setValue("window/geometry", saveGeometry());
   docks_->remember();
   QMainWindow::closeEvent(event);

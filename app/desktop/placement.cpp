@@ -3,6 +3,8 @@
 #include <QProcess>
 #include <QSettings>
 
+#include "engine/core/text.h"
+
 namespace isobar::app {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr int kMostPlaces = 8;
 /// For the host's shell, which is left to expand a leading ~/.
 QString quotedForShell(const QString& path) {
   const QString home = path.startsWith("~/") ? "~/" : "";
-  return home + "'" + path.mid(home.size()).replace("'", "'\\''") + "'";
+  return home + QString::fromStdString(engine::shellQuoted(path.mid(home.size()).toStdString()));
 }
 
 }  // namespace

@@ -5,7 +5,6 @@
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QDir>
-#include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
@@ -13,6 +12,7 @@
 #include <csignal>
 
 #include "app/desktop/application.h"
+#include "views/style/decimal_box.h"
 #include "views/style/file_dialogs.h"
 #include "views/style/theme.h"
 
@@ -34,7 +34,7 @@ QLineEdit* addPathRow(QFormLayout& form, const QString& label, const char* name,
 }
 
 QDoubleSpinBox* addSecondsRow(QFormLayout& form, const QString& label, const char* name, const QString& zero) {
-  auto* box = new QDoubleSpinBox;
+  auto* box = new views::DecimalBox;
   views::describeControl(*box, name, label);
   box->setRange(0, 1e6);
   box->setDecimals(1);

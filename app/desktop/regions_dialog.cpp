@@ -8,12 +8,13 @@
 #include <QPushButton>
 #include <QTableWidget>
 
+#include "views/model/labels.h"
 #include "views/style/theme.h"
 
 namespace isobar::app {
 namespace {
 
-constexpr double kEarthRadius = 6371e3;
+using views::kEarthRadius;
 
 void addRow(QTableWidget& table, const QString& region) {
   const int row = table.rowCount();

@@ -55,7 +55,7 @@ void RunStatus::refresh() {
   for (int i = 0; i < status.metrics_size(); ++i)
     (i < kMetricsInLine ? line : details) << (i == 0 ? when : "") + describe(status.metrics(i));
   line << tr("%1 records lost").arg(recording.totals().recordsLost());
-  if (const auto omitted = recording.totals().eventsOmitted() + recording.events().dropped(); omitted > 0) {
+  if (const auto omitted = recording.eventsOmitted(); omitted > 0) {
     line << tr("%1 events as totals only").arg(numberLabel(omitted));
   }
   setText(line.join(kSeparator));

@@ -1,6 +1,7 @@
 #include "app/desktop/settings_bar.h"
 
 #include <QComboBox>
+#include <QFileInfo>
 #include <QLabel>
 #include <QLayout>
 #include <QLineEdit>
@@ -272,7 +273,8 @@ QWidget* SettingsBar::makeEditor(const wire::Parameter& parameter) {
     if (!edit->isModified()) return;
     edit->setModified(false);
     edit->clearFocus();  // So that Space runs again.
-    change(parameter, edit->text().trimmed());
+    QString typed = edit->text().trimmed();
+    change(parameter, parameter.kind() == wire::Parameter::REAL ? typed.replace(',', '.') : typed);
   });
   const auto write = [edit, parameter](const QString& value, const QString& chosen) {
     const QString implied = parameter.fallback().empty() ? chosen : text(parameter.fallback());

@@ -3,6 +3,7 @@
 #include <QWheelEvent>
 #include <random>
 
+#include "app/desktop/application.h"
 #include "app/desktop/main_window.h"
 #include "app/desktop/window_bench.h"
 #include "engine/core/clock.h"

@@ -1,13 +1,13 @@
 #include "app/desktop/transport_bar.h"
 
 #include <QComboBox>
-#include <QDoubleSpinBox>
 #include <QLabel>
 #include <QLayout>
 #include <QToolButton>
 
 #include "profiler/capture/field_axes.h"
 #include "views/model/labels.h"
+#include "views/style/decimal_box.h"
 #include "views/style/theme.h"
 
 namespace isobar::app {
@@ -20,7 +20,7 @@ TransportBar::TransportBar(const views::RunModel& model, RunController& controll
       step_(addCommand("step", tr("Step"), Qt::Key_Period)),
       reset_(addCommand("reset", tr("Reset"), Qt::CTRL | Qt::Key_R)),
       pace_(new QComboBox),
-      until_(new QDoubleSpinBox),
+      until_(new views::DecimalBox),
       untilCaption_(views::plainLabel(views::Voice::Quiet)),
       provenance_(views::plainLabel(views::Voice::Strong)) {
   setObjectName("transportBar");

@@ -15,7 +15,7 @@ class TransportBar final : public QToolBar {
   Q_OBJECT
 
  public:
-  /// `layoutSwitch` gets a button.
+  /// Each of the `switches` gets a button.
   TransportBar(const views::RunModel& model, RunController& controller, const QList<QAction*>& switches);
 
   /// For the Run menu.

@@ -9,6 +9,7 @@
 #include <QMouseEvent>
 #include <QSpinBox>
 
+#include "app/desktop/application.h"
 #include "app/desktop/lesson_window.h"
 #include "app/desktop/main_window.h"
 #include "engine/core/clock.h"
@@ -174,16 +175,6 @@ class WindowBench : public QObject {
 };
 
 }  // namespace
-
-bool runUntil(const std::function<bool()>& isDone, double seconds) {
-  QTimer heartbeat;
-  heartbeat.start(20);
-  for (const std::int64_t startNs = engine::nowNs(); !isDone();) {
-    if (engine::secondsSince(startNs) > seconds) return false;
-    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
-  }
-  return true;
-}
 
 QJsonObject benchWindow(MainWindow& window) { return WindowBench(window).run(); }
 

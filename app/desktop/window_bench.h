@@ -1,15 +1,11 @@
 #pragma once
 
 #include <QJsonObject>
-#include <functional>
 
 namespace isobar::app {
 
 class LessonWindow;
 class MainWindow;
-
-/// Runs the event loop until `isDone`, which is asked after every pass. Returns false after `seconds`.
-bool runUntil(const std::function<bool()>& isDone, double seconds);
 
 /// Times a window whose run has just been asked for, as its user would: the first picture, the frame rate and the
 /// time to the run's end, the drawing of a new frame, and then each answer to a move of the block slider. Times end

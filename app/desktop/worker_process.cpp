@@ -53,6 +53,7 @@ void WorkerProcess::launch(bool hasTheCores) {
   }
   process_->setProcessEnvironment(environment);
 
+  hasLauncher_ = !placement_.isHere() || placement_.ranks > 1;
   const QStringList words = placement_.command(program_);
   connect(process_, &QProcess::readyReadStandardOutput, this, &WorkerProcess::readRecords);
   connect(process_, &QProcess::readyReadStandardError, this, &WorkerProcess::readLog);
@@ -198,7 +199,7 @@ void WorkerProcess::discard() {
   for (const QObject* prompter : old->children()) prompter->disconnect(this);
   if (old->state() == QProcess::NotRunning) return old->deleteLater();
   connect(old, &QProcess::finished, old, &QObject::deleteLater);
-  if (placement_.isHere() && placement_.ranks == 1) return old->kill();
+  if (!hasLauncher_) return old->kill();
   // A launcher must be let cancel its job.
   old->closeWriteChannel();
   old->terminate();

@@ -58,6 +58,7 @@ class WorkerProcess : public QObject {
 
   QString program_;
   Placement placement_;
+  bool hasLauncher_ = false;  // Of the running process, whatever the placement has become.
   QProcess* process_ = nullptr;
   QTimer receipts_;
 

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 HostFiles::HostFiles() {
   std::random_device random;
   const char* scratch = std::getenv("TMPDIR");
-  mirror_ = fmt::format("{}/isobar-{:08x}{:08x}", scratch ? scratch : "/tmp", random(), random());
+  mirror_ = fmt::format("{}/isobar-{:08x}{:08x}", scratch && *scratch ? scratch : "/tmp", random(), random());
 }
 
 void HostFiles::removeMirror() const {

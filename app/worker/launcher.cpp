@@ -9,9 +9,12 @@
 
 #include <atomic>
 #include <csignal>
-#include <filesystem>
+#include <regex>
 
 #include "engine/core/error.h"
+#include "engine/core/installation.h"
+#include "engine/core/temporary_folder.h"
+#include "engine/core/user_files.h"
 #include "engine/registry.h"
 #include "profiler/session/crew.h"
 
@@ -40,20 +43,7 @@ pid_t startUndertaker(pid_t launcher) {
   _exit(0);
 }
 
-}  // namespace
-
-/// Unbound, the ranks share the cores evenly among their threads, however many there are of each.
-std::vector<std::string> commandOnRanks(int ranks, const std::vector<std::string>& arguments) {
-  std::vector<std::string> words;
-  if (ranks > 1)
-    words = {"mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to",
-             "none",   "-n",      std::to_string(ranks)};
-  words.push_back(std::filesystem::read_symlink("/proc/self/exe"));
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  return words;
-}
-
-int runToEnd(std::vector<std::string> words, const std::string& output, const std::string& errors) {
+int runToEnd(std::vector<std::string> words, const std::string& output = {}, const std::string& errors = {}) {
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
   const pid_t id = fork();
@@ -76,6 +66,32 @@ int runToEnd(std::vector<std::string> words, const std::string& output, const st
   if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound)
     throw engine::RunError("A run on several ranks needs Open MPI's mpirun; install it, or add its folder to PATH.");
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+}  // namespace
+
+/// Unbound, the ranks share the cores evenly among their threads, however many there are of each.
+std::vector<std::string> commandOnRanks(int ranks, const std::vector<std::string>& arguments) {
+  std::vector<std::string> words;
+  if (ranks > 1)
+    words = {"mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to",
+             "none",   "-n",      std::to_string(ranks)};
+  words.push_back(engine::installed("bin/isobar"));
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  return words;
+}
+
+std::string outputOf(const std::vector<std::string>& words) {
+  const engine::TemporaryFolder folder;
+  const int code = runToEnd(words, folder.path() / "output", folder.path() / "errors");
+  if (code == 0) return engine::readFile(folder.path() / "output");
+  const std::string errors = engine::readFile(folder.path() / "errors").substr(0, 4096);
+  std::smatch found;
+  const bool hasSaid = std::regex_search(errors, found, std::regex("isobar(?:-ui)?: (.+)"))
+                       || std::regex_search(errors, found, std::regex("(\\w.*)"));
+  const std::string complaint = hasSaid ? found.str(1) : fmt::format("{} ended with code {}.", words.front(), code);
+  if (code == 2) throw engine::InputError(complaint);
+  throw engine::RunError(complaint);
 }
 
 void becomeRanks(int ranks, const std::vector<std::string>& arguments) {

@@ -11,8 +11,9 @@ namespace isobar::app {
 /// The words that run this program with these arguments on this host.
 std::vector<std::string> commandOnRanks(int ranks, const std::vector<std::string>& arguments);
 
-/// Runs a command whose outputs go to two files, and returns its exit code. It ends if this process does.
-int runToEnd(std::vector<std::string> words, const std::string& output = {}, const std::string& errors = {});
+/// Runs one of Isobar's programs, which ends if this process does, and returns what it printed. If it fails, its
+/// complaint is thrown, as InputError if it refused its input and otherwise as RunError.
+std::string outputOf(const std::vector<std::string>& words);
 
 /// Runs this program on so many ranks and exits as they do, unless this process is already one of them. Throws
 /// InputError if a launcher started another number, and RunError if there is no mpirun.

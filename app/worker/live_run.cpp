@@ -9,6 +9,7 @@
 #include "profiler/capture/field_axes.h"
 #include "profiler/session/describe.h"
 #include "profiler/session/tour.h"
+#include "profiler/trace/names.h"
 
 namespace isobar::app {
 namespace {
@@ -26,9 +27,7 @@ std::int64_t nanoseconds(double seconds) { return static_cast<std::int64_t>(1e9 
 }  // namespace
 
 void sendNotice(RecordSender& sender, wire::Notice::Level level, const std::string& text, bool wantsGrid) {
-  wire::Record record;
-  record.mutable_notice()->set_level(level);
-  record.mutable_notice()->set_text(text);
+  wire::Record record = profiler::noticeOf(level, text);
   record.mutable_notice()->set_wants_grid(wantsGrid);
   sender.send(std::move(record));
 }

@@ -4,7 +4,7 @@
 
 namespace isobar::app {
 
-/// Climbs a ladder or runs a twin, with sessions of its own, and ends with an `ended` record however it went.
+/// Runs a ladder, a twin or a study, with sessions of its own, and ends with an `ended` record however it went.
 void runSideJob(const wire::Command& command, RecordSender& sender, const CommandQueue& commands);
 
 }  // namespace isobar::app

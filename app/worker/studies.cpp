@@ -10,7 +10,6 @@
 #include "engine/core/error.h"
 #include "engine/core/output_file.h"
 #include "engine/core/temporary_folder.h"
-#include "engine/core/user_files.h"
 #include "engine/exec/ranks.h"
 #include "engine/fields/experiment.h"
 #include "profiler/session/describe.h"
@@ -89,7 +88,8 @@ class Scaling {
 
   /// Of one step, with the problem enlarged so many times.
   engine::Curve::Point measure(int ranks, int threads, int times, int steps) {
-    const std::filesystem::path experiment = folder_.path() / "point.toml";
+    const engine::TemporaryFolder folder;
+    const std::filesystem::path experiment = folder.path() / "point.toml";
     engine::writeFile(
         experiment,
         engine::experimentText({type_.name, times > 1 ? type_.enlarged(settings_, times) : settings_.values()}),
@@ -101,15 +101,12 @@ class Scaling {
     // The window makes its workers wait gently, but a point is timed as the command line would run it.
     words.insert(words.begin(),
                  {"env", "-uOMP_WAIT_POLICY", "-uGOMP_SPINCOUNT", "OMP_NUM_THREADS=" + std::to_string(threads)});
-    const int code = runToEnd(words, folder_.path() / "out", folder_.path() / "errors");
-    if (code != 0) {
-      std::string why = engine::readFile(folder_.path() / "errors");
-      why = why.substr(0, why.find('\n'));
-      if (const std::string_view prefix = "isobar: "; why.starts_with(prefix)) why.erase(0, prefix.size());
-      if (code == 2) throw engine::InputError(why);
-      throw engine::RunError(fmt::format("A run on {} ranks of {} threads failed: {}", ranks, threads, why));
+    nlohmann::json report;
+    try {
+      report = nlohmann::json::parse(outputOf(words));
+    } catch (const engine::RunError& error) {
+      throw engine::RunError(fmt::format("A run on {} ranks of {} threads failed: {}", ranks, threads, error.what()));
     }
-    const auto report = nlohmann::json::parse(engine::readFile(folder_.path() / "out"));
     if (title_.empty()) title_ = report.at("title");
     return {1.0 * ranks * threads, 1e-6 * report.at("time_us").get<double>(), report.at("work_per_step")};
   }
@@ -118,7 +115,6 @@ class Scaling {
   engine::Settings settings_;
   engine::Device device_;
   CurveSender send_;
-  engine::TemporaryFolder folder_;
   std::vector<int> counts_;
   double stepSeconds_ = 0;
   std::string title_;

@@ -16,8 +16,10 @@
 #include "app/worker/link.h"
 #include "app/worker/request.h"
 #include "engine/core/clock.h"
+#include "engine/core/installation.h"
 #include "engine/core/output_file.h"
 #include "profiler/capture/frame_codec.h"
+#include "profiler/trace/names.h"
 
 namespace isobar::app {
 namespace {
@@ -36,7 +38,7 @@ class Child {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, toChild[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fromChild[1], STDOUT_FILENO);
-    std::string program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("isobar");
+    std::string program = engine::installed("bin/isobar");
     std::string verb = "trials";
     const std::array<char*, 3> arguments{program.data(), verb.data(), nullptr};
     const int error = posix_spawn(&id_, program.c_str(), &actions, nullptr, arguments.data(), environ);
@@ -193,21 +195,17 @@ void serveTrials(int input, int output) {
   const profiler::RecordSink sink = [output](const wire::Record& record) {
     engine::writeAll(output, profiler::encodeFrame(record));
   };
-  wire::Record notice;
   try {
     const wire::Tune request = CommandQueue(input).pop(kSetUpSeconds).value_or(wire::Command()).tune();
     profiler::Session session =
         openSession(request.run(), {.trace = false, .keepHistory = false, .useTuned = false, .isForTrials = true});
     for (const wire::Record& record : session.opening()) sink(record);
     session.tune(request, sink, [] { return false; });
-    return;
   } catch (const engine::InputError& error) {
-    notice.mutable_notice()->set_text(error.what());
+    sink(profiler::noticeOf(wire::Notice::REFUSED, error.what()));
   } catch (const engine::RunError& error) {
-    notice.mutable_notice()->set_level(wire::Notice::FAILURE);
-    notice.mutable_notice()->set_text(error.what());
+    sink(profiler::noticeOf(wire::Notice::FAILURE, error.what()));
   }
-  sink(notice);
 }
 
 }  // namespace isobar::app

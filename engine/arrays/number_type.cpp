@@ -24,6 +24,7 @@ constexpr NumberType describe(std::string_view name, std::string_view cName, std
                               && value < std::ldexp(1.0, std::numeric_limits<T>::digits);
             if (kIsWhole && !fits) return false;
             const auto converted = static_cast<T>(value);
+            if (std::isfinite(value) && !std::isfinite(converted)) return false;
             std::memcpy(to, &converted, sizeof converted);
             return true;
           },

@@ -1,7 +1,12 @@
 #include "engine/core/interrupts.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <csignal>
+
+#include "engine/core/error.h"
 
 namespace isobar::engine {
 namespace {
@@ -31,11 +36,35 @@ bool (*catchInterrupts())() {
   return [] { return isInterrupted.load(); };
 }
 
+void throwIfInterrupted() {
+  if (isInterrupted) throw RunError("Interrupted.");
+}
+
 Uninterrupted::Uninterrupted() { ++holders; }
 
 Uninterrupted::~Uninterrupted() {
   --holders;
   endIfDue();
+}
+
+void outliveKill(const std::function<void()>& work) {
+  sigset_t held;
+  sigset_t before;
+  sigfillset(&held);
+  sigdelset(&held, SIGALRM);
+  pthread_sigmask(SIG_SETMASK, &held, &before);
+  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork): on Linux it stands in for this
+  // thread.
+  const pid_t child = vfork();
+  if (child == 0) {
+    setsid();
+    alarm(10);  // A thread that was killed may have held a lock.
+    work();
+    _exit(0);
+  }
+  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  if (child > 0) waitpid(child, nullptr, 0);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 }  // namespace isobar::engine

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -33,7 +34,8 @@ bool writeAll(int descriptor, std::string_view bytes) {
 
 OutputFile::OutputFile(std::filesystem::path path, Overwrite overwrite) : path_(std::move(path)) {
   std::error_code absent;
-  if (const auto status = std::filesystem::status(path_, absent); exists(status)) {
+  const auto status = std::filesystem::status(path_, absent);
+  if (exists(status)) {
     if (!is_regular_file(status)) throw InputError(fmt::format("{} is not an ordinary file.", path_.string()));
     if (overwrite == Overwrite::Refuse) {
       throw InputError(fmt::format("{} already exists; add --force to replace it.", path_.string()));
@@ -43,6 +45,8 @@ OutputFile::OutputFile(std::filesystem::path path, Overwrite overwrite) : path_(
   temporary_ = path_.parent_path() / fmt::format(".isobar-{}-{}.part", getpid(), nowNs());
   descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor_ < 0) throw InputError(cannotWrite(path_));
+  // A private file stays private.
+  if (exists(status)) fchmod(descriptor_, (static_cast<mode_t>(status.permissions()) & 0777) | 0600);
 }
 
 OutputFile::~OutputFile() {

@@ -8,11 +8,10 @@
 
 namespace isobar::engine {
 
-SharedLibrary::SharedLibrary(const std::string& soname, const std::string& feature)
-    : handle_(dlopen(soname.c_str(), RTLD_LAZY)) {
+SharedLibrary::SharedLibrary(const OptionalLibrary& library) : handle_(dlopen(library.soname, RTLD_LAZY)) {
   if (!handle_) {
-    throw RunError(
-        fmt::format("{} needs {}; install it or add its folder to LD_LIBRARY_PATH ({}).", feature, soname, dlerror()));
+    throw RunError(fmt::format("{} needs {}; install {}, or add its folder to LD_LIBRARY_PATH ({}).", library.feature,
+                               library.soname, library.source, dlerror()));
   }
 }
 

@@ -4,12 +4,18 @@
 
 namespace isobar::engine {
 
+struct OptionalLibrary {
+  const char* soname;
+  const char* feature;  ///< What needs it.
+  const char* source;   ///< What to install.
+};
+
 /// A library opened on demand from the user's own installation, so that Isobar starts without it.
 /// It stays loaded for the life of the process: CUPTI and cuFFT leave threads and exit handlers behind.
 class SharedLibrary {
  public:
-  /// Throws RunError, naming `feature` as what needs the library, when it cannot be loaded.
-  SharedLibrary(const std::string& soname, const std::string& feature);
+  /// Throws RunError, with the remedy, when it cannot be loaded.
+  explicit SharedLibrary(const OptionalLibrary& library);
 
   /// Throws RunError when the symbol is missing.
   template <class Function>

@@ -41,6 +41,12 @@ std::string printable(std::string text) {
   return text;
 }
 
+std::string shellQuoted(const std::string& text) {
+  std::string word = "'";
+  for (const char letter : text) letter == '\'' ? word += R"('\'')" : word += letter;
+  return word + "'";
+}
+
 std::string csvCell(const std::string& text) {
   if (text.empty() || parseNumber<double>(text)) return text;
   std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "\"'" : "\"";

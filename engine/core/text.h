@@ -29,6 +29,9 @@ std::string placeText(double latitude, double longitude);
 /// Replaces control characters, so that text from a file cannot command a terminal.
 std::string printable(std::string text);
 
+/// One word for a POSIX shell, whatever it holds.
+std::string shellQuoted(const std::string& text);
+
 /// Quoted, and with a leading apostrophe where a spreadsheet would take text for a formula.
 std::string csvCell(const std::string& text);
 

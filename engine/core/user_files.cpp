@@ -6,8 +6,6 @@
 #include <cstring>
 #include <fstream>
 
-#include "engine/core/error.h"
-
 namespace isobar::engine {
 
 std::string readFile(const std::filesystem::path& path, std::size_t mostBytes) {
@@ -22,6 +20,11 @@ std::string readFile(const std::filesystem::path& path, std::size_t mostBytes) {
   if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
     throw unreadable(std::strerror(errno));
   return bytes;
+}
+
+InputError otherFormat(const std::string& file, const std::string& found, int known) {
+  return InputError(
+      fmt::format("{} has format version {}, and this Isobar reads {}; update Isobar.", file, found, known));
 }
 
 Fingerprint& Fingerprint::add(std::string_view bytes) {

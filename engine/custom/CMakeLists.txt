@@ -12,4 +12,4 @@ isobar_embed(isobar_custom block_stamp ${PROJECT_SOURCE_DIR}/engine/exec/block_s
 isobar_embed(isobar_custom checks ${CMAKE_CURRENT_SOURCE_DIR}/checks.ptx)
 
 file(GLOB examples ${PROJECT_SOURCE_DIR}/resources/kernels/*)
-isobar_share(kernels ${examples})
+isobar_share(headless kernels ${examples})

@@ -1,18 +1,17 @@
 #include "engine/custom/assembler.h"
 
-#include <cuda.h>
 #include <fmt/core.h>
 #include <nvJitLink.h>
 
 #include <memory>
 
 #include "engine/core/error.h"
-#include "engine/core/shared_library.h"
+#include "engine/core/optional_libraries.h"
 
 namespace isobar::engine::custom {
 
 std::string assemble(const CheckedPtx& ptx, int mostRegisters) {
-  static const SharedLibrary kLinker(fmt::format("libnvJitLink.so.{}", CUDA_VERSION / 1000), "Checking a kernel");
+  static const SharedLibrary kLinker(kJitLink);
   const std::string target = "-arch=" + ptx.target;
   const std::string registers = fmt::format("-maxrregcount={}", mostRegisters);
   std::array options{target.c_str(), registers.c_str(), "-Xptxas=-O1", "-no-cache"};

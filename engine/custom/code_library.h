@@ -18,7 +18,7 @@ class CodeLibrary {
   CodeLibrary(const Description& description, std::string target, const Arguments& arguments)
       : description_(description), target_(std::move(target)), arguments_(arguments) {}
 
-  /// Throws CompileError, or InputError if the kernel's parameters are not those described.
+  /// Throws CompileError, also if the kernel's parameters are not those described.
   /// With `stamps`, the code fills them in.
   const void* code(const Launch& launch, const BlockShape& shape, BlockStamp* stamps = nullptr);
   /// The checked build of the same. The description must ask for one.

@@ -66,8 +66,7 @@ CompileJob::CompileJob(const Description& description, const Launch& launch, con
     : kernel(launch.kernel), options{"--gpu-architecture=" + target, "--ptxas-options=-v"} {
   options.insert(options.end(), description.options.begin(), description.options.end());
   const std::string& source = description.source;
-  const bool hasOwnHeaders = source.find("include \"") != std::string::npos
-                             || source.find("include\"") != std::string::npos || description.options.size() > 1;
+  const bool hasHeaders = source.find("include") != std::string::npos || description.options.size() > 1;
   for (const auto& [name, value] : description.tunablesAt(shape)) {
     const auto inTemplate = [&name = name](const Launch& which) {
       const std::size_t open = std::min(which.kernel.find('<'), which.kernel.size());
@@ -77,7 +76,7 @@ CompileJob::CompileJob(const Description& description, const Launch& launch, con
       options.push_back("--maxrregcount=" + value);
     } else if (inTemplate(description.launch) || (description.reference && inTemplate(*description.reference))) {
       kernel = std::regex_replace(kernel, std::regex("\\b" + name + "\\b"), value);
-    } else if (name != kCarveout && (hasOwnHeaders || source.find(name) != std::string::npos)) {
+    } else if (name != kCarveout && (hasHeaders || source.find(name) != std::string::npos)) {
       options.push_back(fmt::format("-D{}={}", name, value));
     }
   }

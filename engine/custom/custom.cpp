@@ -32,7 +32,7 @@ BuildReport build([[maybe_unused]] const Device& device, const Settings& setting
 WorkloadType workloadType() {
   return {.name = "custom",
           .summary = "Your own CUDA kernel, described by a TOML file",
-          .example = "isobar run custom resources/kernels/transpose.toml --explain",
+          .example = "isobar run custom /usr/share/isobar/kernels/transpose.toml --explain",
           .parameters = {{.name = "file",
                           .label = "Kernel",
                           .help = "The kernel's TOML description",

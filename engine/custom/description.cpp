@@ -6,6 +6,7 @@
 #include <numeric>
 #include <regex>
 
+#include "engine/core/suffix.h"
 #include "engine/core/text.h"
 #include "engine/core/user_files.h"
 #include "engine/workload/toml_table.h"
@@ -33,11 +34,6 @@ Values numbersAt(const Description& description, const BlockShape& shape) {
 
 Expression expressionOf(const Entry& entry, const Values& known) {
   return {entry.numberOrText(), entry.place(), known};
-}
-
-bool truthOf(const Entry& entry) {
-  if (!entry.node().is_boolean()) throw entry.mistake("it must be true or false");
-  return entry.node().value_or(false);
 }
 
 void requireIdentifier(const Entry& entry) {
@@ -88,10 +84,10 @@ void readTunables(const Entry& table, Description& description) {
 
 void readFill(const Entry& entry, const Values& constants, Argument& argument) {
   const std::string fill = entry.numberOrText();
-  argument.fill = fill == "random"         ? Argument::Fill::Random
-                  : fill == "index"        ? Argument::Fill::Index
-                  : fill.ends_with(".npy") ? Argument::Fill::File
-                                           : Argument::Fill::Constant;
+  argument.fill = fill == "random"  ? Argument::Fill::Random
+                  : fill == "index" ? Argument::Fill::Index
+                  : namesNpy(fill)  ? Argument::Fill::File
+                                    : Argument::Fill::Constant;
   if (argument.fill == Argument::Fill::File) argument.file = entry.path();
   if (argument.fill == Argument::Fill::Constant) argument.value = expressionOf(entry, constants)(constants);
 }
@@ -116,7 +112,7 @@ Argument readArgument(const Entry& table, const Values& constants) {
       elements *= static_cast<double>(argument.shape.emplace_back(expressionOf(size, constants).whole(constants, 1)));
     if (argument.shape.empty() || elements > 0x1p40)
       throw table.need("shape").mistake("an array has from 1 to 2^40 elements");
-    if (const auto output = table.find("output")) argument.isOutput = truthOf(*output);
+    if (const auto output = table.find("output")) argument.isOutput = output->flag();
     if (const auto expected = table.find("expected")) argument.expected = expected->path();
     argument.isOutput = argument.isOutput || !argument.expected.empty();
     if (table.find("fill") || !argument.isOutput) readFill(table.need("fill"), constants, argument);
@@ -198,8 +194,9 @@ Description readDescription(const std::filesystem::path& path) {
   const std::string text = readFile(path, 1 << 20);
   const toml::table root = parseToml(text, path);
   const Entry file(root, "", path);
-  file.allowOnly({"source", "kernel", "grid", "shared", "restrictions", "include", "flags", "check", "constants",
-                  "tunables", "argument", "reference"});
+  file.requireFormat(1);
+  file.allowOnly({"format", "source", "kernel", "grid", "shared", "restrictions", "include", "flags", "check",
+                  "constants", "tunables", "argument", "reference"});
 
   Description description;
   description.sourcePath = file.need("source").path();
@@ -210,7 +207,7 @@ Description readDescription(const std::filesystem::path& path) {
   for (const Entry& folder : file.itemsOf("include"))
     description.options.push_back("-I" + absolute(folder.path()).string());
   for (const Entry& flag : file.itemsOf("flags")) description.options.push_back(flag.text());
-  if (const auto check = file.find("check")) description.isChecked = truthOf(*check);
+  if (const auto check = file.find("check")) description.isChecked = check->flag();
   for (const Entry& table : file.itemsOf("constants")) {
     for (const Entry& constant : table.entries()) {
       requireIdentifier(constant);

@@ -58,15 +58,6 @@ std::vector<std::string> splitPtx(std::string_view ptx) {
   return statements;
 }
 
-std::vector<std::string> wordsOf(std::string_view text, std::string_view separators) {
-  std::vector<std::string> words;
-  for (std::size_t at = text.find_first_not_of(separators); at < text.size();) {
-    words.emplace_back(text.substr(at, text.find_first_of(separators, at) - at));
-    at = text.find_first_not_of(separators, at + words.back().size());
-  }
-  return words;
-}
-
 Instruction::Instruction(std::string_view statement) {
   const auto take = [&](std::string_view skipped, std::string_view ends) {
     statement.remove_prefix(std::min(statement.find_first_not_of(skipped), statement.size()));

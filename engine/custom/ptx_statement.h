@@ -6,14 +6,12 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include "engine/core/words.h"
 
 namespace isobar::engine::custom {
 
 /// A directive, an instruction, a label or a brace, without comments. A function's heading is one statement.
 std::vector<std::string> splitPtx(std::string_view ptx);
-
-/// The pieces of `text` between any of the `separators`, leaving out empty ones.
-std::vector<std::string> wordsOf(std::string_view text, std::string_view separators);
 
 struct Instruction {
   std::string guard;                  ///< "%p1" or "!%p1"; empty if it always runs.

@@ -29,8 +29,13 @@ std::vector<std::string_view> tokenise(std::string_view source) {
     const std::string_view rest = source.substr(at);
     if (rest.starts_with("//") || rest.starts_with('#')) {
       at = past(at, "\n");
-    } else if (rest.starts_with("/*") || rest.starts_with('"')) {
-      at = rest[0] == '"' ? past(at + 1, "\"") : past(at + 2, "*/");
+    } else if (rest.starts_with("/*")) {
+      at = past(at + 2, "*/");
+    } else if (rest.starts_with("'\"'") || rest.starts_with(R"('\"')")) {
+      at = past(at + 1, "'");
+    } else if (rest.starts_with('"')) {
+      for (++at; at < source.size() && source[at] != '"';) at += source[at] == '\\' ? 2 : 1;
+      ++at;
     } else {
       const auto length = std::max<std::size_t>(1, std::ranges::find_if_not(rest, isWordLetter) - rest.begin());
       if (std::isspace(static_cast<unsigned char>(rest[0])) == 0) tokens.push_back(rest.substr(0, length));

@@ -143,14 +143,17 @@ class CudaExecutor final : public Executor {
   cudaDeviceProp limits_{};
 };
 
-std::string explainNoGpu(cudaError_t status) {
-  int driver = 0;
-  cudaDriverGetVersion(&driver);
-  if (driver == 0) return "No NVIDIA driver is installed, so there is no GPU to use.";
+std::string explainNoGpu(cudaError_t status, const std::string& driverCuda) {
+  constexpr int kMajor = CUDART_VERSION / 1000;
+  constexpr int kOldestDriver = kMajor == 12 ? 525 : 580;
+  if (driverCuda.empty()) return "No NVIDIA driver is installed, so there is no GPU to use.";
   if (status == cudaErrorInsufficientDriver) {
-    return fmt::format("The NVIDIA driver supports CUDA {}.{}, and this build needs CUDA {}; update the driver.",
-                       driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000);
+    return fmt::format(
+        "The NVIDIA driver is too old: it supports CUDA {}, and this build needs CUDA {}; install driver {} or later.",
+        driverCuda, kMajor, kOldestDriver);
   }
+  if (status == cudaErrorSystemDriverMismatch)
+    return "The NVIDIA driver's library and kernel module differ in version; restart the computer.";
   if (status == cudaSuccess) return "No GPU has compute capability 7.5 or later.";
   return fmt::format("CUDA finds no GPU: {}.", cudaGetErrorString(status));
 }
@@ -171,7 +174,10 @@ DeviceList findCudaDevices() {
                             card.totalGlobalMem, card.maxThreadsPerMultiProcessor, card.maxBlocksPerMultiProcessor,
                             card.sharedMemPerMultiprocessor});
   }
-  if (list.devices.empty()) list.whyNoGpu = explainNoGpu(status);
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver > 0) list.driverCuda = fmt::format("{}.{}", driver / 1000, driver % 1000 / 10);
+  if (list.devices.empty()) list.whyNoGpu = explainNoGpu(status, list.driverCuda);
   return list;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <omp.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -71,6 +72,10 @@ Device chooseDevice(std::string_view backend, int gpu) {
 
 std::size_t freeHostBytes() {
   std::size_t bytes = 1024 * systemNumber("/proc/meminfo", "MemAvailable");
+  rlimit addresses{};
+  getrlimit(RLIMIT_AS, &addresses);
+  const std::size_t mapped = 1024 * systemNumber("/proc/self/status", "VmSize");
+  bytes = std::min<std::size_t>(bytes, addresses.rlim_cur - std::min<std::size_t>(addresses.rlim_cur, mapped));
   // Containers and batch schedulers set their limit on the process's group or on one above it.
   for (std::filesystem::path group = "/" + systemValue("/proc/self/cgroup", "0::/");; group = group.parent_path()) {
     const std::filesystem::path folder = "/sys/fs/cgroup" / group.relative_path();

@@ -30,6 +30,7 @@ struct Device {
 struct DeviceList {
   std::vector<Device> devices;  ///< Fastest first; the CPU back ends are always there.
   std::string whyNoGpu;         ///< One sentence, when the list holds no GPU.
+  std::string driverCuda;       ///< The latest CUDA that the driver supports, such as "13.0"; empty with no driver.
 };
 
 DeviceList findDevices();
@@ -37,7 +38,7 @@ DeviceList findDevices();
 /// Picks by "auto" (or nothing), "cuda", "openmp" or "serial"; `gpu` chooses among several cards. Throws InputError.
 Device chooseDevice(std::string_view backend, int gpu = 0);
 
-/// Main memory that a new allocation can take without swapping or passing this process's control-group limit.
+/// Main memory that a new allocation can take without swapping or passing a limit set on this process or its group.
 std::size_t freeHostBytes();
 
 }  // namespace isobar::engine

@@ -84,7 +84,7 @@ struct Kernel {
   std::size_t localBytes = 0;  ///< A thread's stack, where spilled registers go.
 };
 
-/// The knob that every GPU kernel has: the percentage of a multiprocessor's L1 memory asked for as shared memory.
+/// A knob of the built-in GPU kernels: the percentage of a multiprocessor's L1 memory asked for as shared memory.
 inline constexpr const char* kCarveout = "carveout";
 /// The knob of a kernel whose registers can be capped.
 inline constexpr const char* kMaxRegisters = "max_registers";

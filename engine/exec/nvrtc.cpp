@@ -1,19 +1,18 @@
 #include "engine/exec/nvrtc.h"
 
 #include <cuda.h>
-#include <fmt/core.h>
 #include <nvrtc.h>
 
 #include <algorithm>
 
-#include "engine/core/shared_library.h"
+#include "engine/core/optional_libraries.h"
 #include "engine/exec/cuda_check.h"
 
 namespace isobar::engine {
 namespace {
 
 const SharedLibrary& nvrtc() {
-  static const SharedLibrary kLibrary(fmt::format("libnvrtc.so.{}", CUDA_VERSION / 1000), "Compiling a kernel");
+  static const SharedLibrary kLibrary(kNvrtc);
   return kLibrary;
 }
 

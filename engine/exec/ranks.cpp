@@ -12,7 +12,7 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/error.h"
-#include "engine/core/shared_library.h"
+#include "engine/core/optional_libraries.h"
 #include "engine/core/text.h"
 
 namespace isobar::engine {
@@ -42,7 +42,7 @@ int countOf(std::size_t bytes) {
 /// Open MPI's handles are the addresses of its variables. A call that fails ends the job, with MPI's own message.
 class Ranks::Mpi {
  public:
-  const SharedLibrary library{"libmpi.so.40", "A run on several ranks"};
+  const SharedLibrary library{kOpenMpi};
   ompi_communicator_t* const world = library.find<ompi_communicator_t>("ompi_mpi_comm_world");
   ompi_datatype_t* const byte = library.find<ompi_datatype_t>("ompi_mpi_byte");
   ISOBAR_MPI(Isend);

@@ -28,8 +28,12 @@ const std::vector<NvrtcFile>& kernelFiles() {
 // A file of the cache is a fingerprint of the rest, a line for the symbol, and the cubin.
 
 std::optional<PlanCode> readCached(const std::filesystem::path& path) {
-  if (std::error_code ignored; !exists(path, ignored)) return std::nullopt;
-  const std::string bytes = readFile(path);
+  std::string bytes;
+  try {
+    bytes = readFile(path);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
   std::string_view rest = bytes;
   const auto line = [&] {
     const std::string_view first = rest.substr(0, rest.find('\n'));

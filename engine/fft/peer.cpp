@@ -8,7 +8,7 @@
 #endif
 
 #include "engine/core/error.h"
-#include "engine/core/shared_library.h"
+#include "engine/core/optional_libraries.h"
 #include "engine/fft/transform.h"
 
 namespace isobar::engine::fft {
@@ -30,7 +30,7 @@ std::vector<int> sidesOf(const Problem& problem) {
 template <class Real>
 Action fftwAction(Executor& executor, const Problem& problem, Real* from, Real* to, bool isInverse) {
   constexpr bool kIsSingle = sizeof(Real) == 4;
-  const SharedLibrary library(kIsSingle ? "libfftw3f.so.3" : "libfftw3.so.3", "Comparing with FFTW");
+  const SharedLibrary library(kIsSingle ? kFftwSingle : kFftwDouble);
   const std::vector<int> sides = sidesOf(problem);
   const auto rank = static_cast<int>(sides.size());
   const auto batch = static_cast<int>(problem.batch);
@@ -70,7 +70,7 @@ template <class Real>
 Action cufftAction(Executor& /*executor*/, const Problem& problem, Real* from, Real* to, bool isInverse) {
   constexpr bool kIsSingle = sizeof(Real) == 4;
   using Pair = std::conditional_t<kIsSingle, cufftComplex, cufftDoubleComplex>;
-  const SharedLibrary library(fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR), "Comparing with cuFFT");
+  const SharedLibrary library(kCufft);
   std::vector<int> sides = sidesOf(problem);
   const cufftType type = problem.isReal ? (kIsSingle ? CUFFT_R2C : CUFFT_D2Z) : (kIsSingle ? CUFFT_C2C : CUFFT_Z2Z);
   cufftHandle plan = 0;

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "engine/fields/words.h"
+#include "engine/core/words.h"
 
 namespace isobar::engine::fields {
 namespace {
@@ -133,7 +133,12 @@ double parseInstant(Calendar calendar, const std::string& text) {
   int used = 0;
   Date date;
   const char* rest = text.c_str();
-  if (std::sscanf(rest, "%7d%n-%2d%n-%2d%n", &year, &used, &date.month, &used, &date.day, &used) < 1) return NAN;
+  const bool isCompact = std::strspn(rest, "0123456789") == 8;  // ISO 8601's 20000101.
+  if (std::sscanf(rest, isCompact ? "%4d%n%2d%n%2d%n" : "%7d%n-%2d%n-%2d%n", &year, &used, &date.month, &used,
+                  &date.day, &used)
+          < 1
+      || std::isdigit(static_cast<unsigned char>(rest[used])))
+    return NAN;
   if (rest[used] == '-' && !std::isdigit(static_cast<unsigned char>(rest[used + 1]))) return NAN;
   date.year = year;
   rest += used;
@@ -143,7 +148,9 @@ double parseInstant(Calendar calendar, const std::string& text) {
   used = 0;
   const std::size_t gap = std::strspn(rest, " Tt_");
   if (gap > 0 && std::isdigit(static_cast<unsigned char>(rest[gap])))
-    std::sscanf(rest += gap, "%2d%n:%2d%n:%12lf%n", &hours, &used, &minutes, &used, &date.seconds, &used);
+    std::sscanf(rest + gap, std::strspn(rest + gap, "0123456789") > 2 ? "%2d%n%2d%n%12lf%n" : "%2d%n:%2d%n:%12lf%n",
+                &hours, &used, &minutes, &used, &date.seconds, &used);
+  if (used > 0) rest += gap;
   if (!(date.seconds >= 0 && date.seconds < 62)) return NAN;
   return instantOf(calendar, date) + 3600.0 * hours + 60.0 * minutes - zoneOffset(folded(rest + used));
 }

@@ -141,10 +141,8 @@ CheckpointInfo readCheckpointInfo(const std::filesystem::path& path) {
   const NetcdfAttributes attributes = file.attributes();
   if (!isCheckpoint(file))
     throw InputError(fmt::format("{} is not a checkpoint; --checkpoint writes one.", path.string()));
-  if (const double format = attributes.number(kFormatKey).value_or(0); format != kFormat) {
-    throw InputError(fmt::format("{} is a checkpoint of format {}, and this version of Isobar reads only format {}.",
-                                 path.string(), format, kFormat));
-  }
+  if (const double format = attributes.number(kFormatKey).value_or(0); format != kFormat)
+    throw otherFormat(path.string(), fmt::to_string(format), kFormat);
   CheckpointInfo info{.workload = attributes.text("workload"),
                       .step = std::llround(attributes.number("step").value_or(-1)),
                       .endStep = std::llround(attributes.number("end_step").value_or(-1))};

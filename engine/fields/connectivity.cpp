@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
+#include "engine/fields/coordinates.h"
 #include "engine/fields/values.h"
 
 namespace isobar::engine::fields {
@@ -17,6 +18,7 @@ void addCells(Grid& grid, const NetcdfFile& file, const Connectivity& connectivi
   if (table.dimensions.size() != 2) throw fault("must have two dimensions");
   const NetcdfDimension& cells = table.dimensions[connectivity.isTransposed];
   const NetcdfDimension& slots = table.dimensions[!connectivity.isTransposed];
+  requireMeshFits(file, cells.length);
   for (const std::size_t length : {connectivity.sideCounts.size(), connectivity.centres.size()}) {
     if (length != 0 && length != cells.length) throw fault(fmt::format("has {} cells, not {}", cells.length, length));
   }

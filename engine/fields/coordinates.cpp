@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "engine/core/error.h"
+#include "engine/core/text.h"
+#include "engine/core/words.h"
+#include "engine/exec/device.h"
 #include "engine/fields/values.h"
-#include "engine/fields/words.h"
 
 namespace isobar::engine::fields {
 namespace {
@@ -120,11 +122,22 @@ void requireLatitude(const NetcdfFile& file, const NetcdfVariable& variable, dou
                                variable.name, latitude));
 }
 
+void requireMeshFits(const NetcdfFile& file, std::size_t cells) {
+  constexpr double kBytesPerCell = 160;  // The polygons as they grow, their record and a few slices.
+  const auto room = static_cast<double>(freeHostBytes());
+  const double needed = kBytesPerCell * static_cast<double>(cells);
+  if (needed <= room) return;
+  throw MemoryError(fmt::format("The {} cells of {} need {} of memory, and {} is free.", cells, file.path().string(),
+                                bytesText(needed), bytesText(room)),
+                    needed - room);
+}
+
 std::vector<Vector3> pointsFrom(const NetcdfFile& file, const Coordinates& pair, const Slab& slab, double degrees) {
   if (Slab::whole(*pair.latitude).count != Slab::whole(*pair.longitude).count) {
     throw InputError(fmt::format("{} and {} in {} differ in shape.", pair.latitude->name, pair.longitude->name,
                                  file.path().string()));
   }
+  requireMeshFits(file, slab.size() / 2);  // Of corners, there are about two to a cell.
   const std::vector<double> latitudes = readValues(file, *pair.latitude, slab);
   const std::vector<double> longitudes = readValues(file, *pair.longitude, slab);
   std::vector<Vector3> points(latitudes.size());
@@ -141,6 +154,7 @@ std::vector<Vector3> readPoints(const NetcdfFile& file, const Coordinates& pair)
 
 std::vector<Vector3> readCartesian(const NetcdfFile& file, const char* x, const char* y, const char* z) {
   const Slab slab = Slab::whole(file.need(x));
+  requireMeshFits(file, slab.size() / 2);
   const auto along = [&](const char* name) { return readValues(file, file.need(name), slab); };
   const std::vector<double> xs = along(x);
   const std::vector<double> ys = along(y);

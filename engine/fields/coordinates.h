@@ -43,4 +43,7 @@ std::vector<Vector3> readCartesian(const NetcdfFile& file, const char* x, const 
 /// Whether the file puts a place at a point, within a distance on the unit sphere. It reads only that place.
 bool liesAt(const NetcdfFile& file, const Coordinates& pair, std::size_t place, Vector3 point, double within);
 
+/// Throws MemoryError if a mesh of so many cells would not fit in memory.
+void requireMeshFits(const NetcdfFile& file, std::size_t cells);
+
 }  // namespace isobar::engine::fields

@@ -85,7 +85,10 @@ class Difference final : public FieldSource {
       for (std::size_t time = 0; time < a.timeCount(); ++time) times_.emplace_back(time, 0);
       return;
     }
-    const std::vector<std::string> theirs = timeLabels(b.times);
+    // Both sides are labelled as finely as either needs.
+    const auto isFine = [](const Contents& one) { return timeLabels(one.times) == timeLabels(one.times, true); };
+    const bool withMilliseconds = !a.times.seconds.empty() && (isFine(a) || isFine(b));
+    const std::vector<std::string> theirs = timeLabels(b.times, withMilliseconds);
     if (a.times.seconds.empty()) {
       contents_.times = b.times;
       for (std::size_t time = 0; time < theirs.size(); ++time) times_.emplace_back(0, time);
@@ -94,7 +97,7 @@ class Difference final : public FieldSource {
     // By label, so that a date matches the same date in another calendar.
     std::map<std::string, std::size_t> numbers;
     for (const std::string& label : theirs) numbers.emplace(label, numbers.size());
-    const std::vector<std::string> ours = timeLabels(a.times);
+    const std::vector<std::string> ours = timeLabels(a.times, withMilliseconds);
     contents_.times.seconds.clear();
     for (std::size_t time = 0; time < ours.size(); ++time) {
       if (!numbers.contains(ours[time])) continue;

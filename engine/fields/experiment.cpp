@@ -9,7 +9,7 @@
 
 #include "engine/core/text.h"
 #include "engine/core/user_files.h"
-#include "engine/fields/words.h"
+#include "engine/core/words.h"
 #include "engine/workload/toml_table.h"
 
 namespace isobar::engine {
@@ -80,8 +80,7 @@ std::string tableText(const std::string& name, const std::map<std::string, std::
 Experiment readExperiment(const std::filesystem::path& path, const SettingCheck& check) {
   const toml::table table = parseToml(readFile(path), path);
   const Entry root(table, "", path);
-  if (const auto format = root.find("format"); format && format->numberOrText() != std::to_string(kFormat))
-    throw format->mistake(fmt::format("this version of Isobar reads only format {}", kFormat));
+  root.requireFormat(kFormat);
   root.allowOnly({"format", "workload", "days", "steps", "blocks", "settings", "view"});
 
   Experiment experiment{.workload = root.need("workload").text()};

@@ -6,13 +6,13 @@
 #include <fstream>
 
 #include "engine/core/error.h"
+#include "engine/core/words.h"
 #include "engine/fields/checkpoint.h"
 #include "engine/fields/data_set.h"
 #include "engine/fields/difference.h"
 #include "engine/fields/naming.h"
 #include "engine/fields/olam_winds.h"
 #include "engine/fields/readers.h"
-#include "engine/fields/words.h"
 
 namespace isobar::engine::fields {
 namespace {

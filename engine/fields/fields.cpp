@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "engine/core/error.h"
+#include "engine/core/words.h"
 #include "engine/fields/field_source.h"
-#include "engine/fields/words.h"
 
 namespace isobar::engine::fields {
 namespace {

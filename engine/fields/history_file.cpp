@@ -190,6 +190,9 @@ void HistoryFile::append(double seconds, const SliceOf& sliceOf) {
       file_->write(variable.id, variable.slab, sliceOf(field, level));
     }
   }
+  // A record counts once it has a time, so that comes only when the rest is on the disk.
+  file_->flush();
+  output_.sync();
   file_->write(time_, {{records_++}, {1}}, &seconds);
   file_->flush();
   output_.sync();

@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "engine/core/error.h"
+#include "engine/core/words.h"
 #include "engine/fields/olam_reader.h"
 #include "engine/fields/values.h"
-#include "engine/fields/words.h"
 
 namespace isobar::engine::fields {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "engine/core/error.h"
+#include "engine/core/words.h"
 #include "engine/fields/connectivity.h"
 #include "engine/fields/readers.h"
-#include "engine/fields/words.h"
 
 namespace isobar::engine::fields {
 namespace {

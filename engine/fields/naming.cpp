@@ -3,8 +3,8 @@
 #include <locale>
 
 #include "engine/core/text.h"
+#include "engine/core/words.h"
 #include "engine/fields/olam_reader.h"
-#include "engine/fields/words.h"
 
 namespace isobar::engine::fields {
 namespace {

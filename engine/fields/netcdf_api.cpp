@@ -1,4 +1,5 @@
 #include "engine/fields/netcdf_api.h"
+#include "engine/core/optional_libraries.h"
 
 #include <cstdlib>
 
@@ -8,7 +9,7 @@ const SharedLibrary& netcdfLibrary() {
   static const SharedLibrary kLibrary = [] {
     // HDF5's locks would keep everyone from looking at a history while its run goes on.
     setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
-    return SharedLibrary(ISOBAR_NETCDF_SONAME, "Reading or writing NetCDF");
+    return SharedLibrary(kNetcdf);
   }();
   return kLibrary;
 }

@@ -162,10 +162,6 @@ void NetcdfFile::check(int status) const {
 
 void NetcdfFile::listVariables() {
   int count = 0;
-  check(ISOBAR_NETCDF(nc_inq_unlimdims, id_, &count, nullptr));
-  std::vector<int> unlimited(count);
-  check(ISOBAR_NETCDF(nc_inq_unlimdims, id_, &count, unlimited.data()));
-
   std::map<int, NetcdfDimension> known;  // The length of an unlimited one costs a look at every variable.
   const auto dimensionOf = [&](int dimension) {
     const auto [entry, isNew] = known.try_emplace(dimension);
@@ -173,7 +169,7 @@ void NetcdfFile::listVariables() {
       char* const name = nameBuffer();
       std::size_t length = 0;
       check(ISOBAR_NETCDF(nc_inq_dim, id_, dimension, name, &length));
-      entry->second = {name, length, std::ranges::count(unlimited, dimension) > 0};
+      entry->second = {name, length};
     }
     return entry->second;
   };

@@ -35,7 +35,6 @@ class NetcdfAttributes {
 struct NetcdfDimension {
   std::string name;
   std::size_t length = 0;
-  bool isUnlimited = false;
 
   bool operator==(const NetcdfDimension&) const = default;
 };

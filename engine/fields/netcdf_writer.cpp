@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/core/error.h"
+#include "engine/core/interrupts.h"
 #include "engine/fields/netcdf_api.h"
 
 namespace isobar::engine {
@@ -68,8 +69,6 @@ void NetcdfWriter::write(int variable, const Slab& slab, const T* values) {
   const std::size_t* count = slab.count.data();
   if constexpr (std::is_same_v<T, char>) {
     check(ISOBAR_NETCDF(nc_put_vara_text, id_, variable, start, count, values));
-  } else if constexpr (std::is_same_v<T, int>) {
-    check(ISOBAR_NETCDF(nc_put_vara_int, id_, variable, start, count, values));
   } else if constexpr (std::is_same_v<T, float>) {
     check(ISOBAR_NETCDF(nc_put_vara_float, id_, variable, start, count, values));
   } else {
@@ -78,13 +77,16 @@ void NetcdfWriter::write(int variable, const Slab& slab, const T* values) {
 }
 
 template void NetcdfWriter::write(int, const Slab&, const char*);
-template void NetcdfWriter::write(int, const Slab&, const int*);
 template void NetcdfWriter::write(int, const Slab&, const float*);
 template void NetcdfWriter::write(int, const Slab&, const double*);
 
 void NetcdfWriter::flush() {
   endDefinitions();
-  check(ISOBAR_NETCDF(nc_sync, id_));
+  // HDF5 rewrites its index in place, and half of that leaves no readable file. The second call reports any failure.
+  const auto sync = ISOBAR_FIND(netcdfLibrary(), nc_sync);
+  const std::scoped_lock lock(netcdfMutex());
+  outliveKill([&] { sync(id_); });
+  check(sync(id_));
 }
 
 void NetcdfWriter::close() { check(ISOBAR_NETCDF(nc_close, std::exchange(id_, -1))); }

@@ -30,7 +30,7 @@ class NetcdfWriter {
   void setString(int variable, const std::string& name, const std::string& text);
   void setNumbers(int variable, const std::string& name, NetcdfType type, const std::vector<double>& values);
 
-  /// T is char, int, float or double, and is converted to the variable's type.
+  /// T is char, float or double, and is converted to the variable's type.
   template <class T>
   void write(int variable, const Slab& slab, const T* values);
 

@@ -5,10 +5,10 @@
 #include <map>
 
 #include "engine/core/error.h"
+#include "engine/core/words.h"
 #include "engine/fields/level_axis.h"
 #include "engine/fields/olam_reader.h"
 #include "engine/fields/readers.h"
-#include "engine/fields/words.h"
 
 namespace isobar::engine::fields {
 namespace {

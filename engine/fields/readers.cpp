@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
-#include "engine/core/text.h"
-#include "engine/exec/device.h"
 #include "engine/fields/olam_reader.h"
 
 namespace isobar::engine::fields {
@@ -41,16 +39,6 @@ std::optional<Grid> readOutlines(const NetcdfFile& file) {
     if (std::optional<Grid> grid = centres ? read(file, *centres) : std::nullopt) return grid;
   }
   return std::nullopt;
-}
-
-void requireMeshFits(const NetcdfFile& file, std::size_t cells) {
-  constexpr double kBytesPerCell = 160;  // The polygons as they grow, their record and a few slices.
-  const auto room = static_cast<double>(freeHostBytes());
-  const double needed = kBytesPerCell * static_cast<double>(cells);
-  if (needed <= room) return;
-  throw MemoryError(fmt::format("The {} cells of {} need {} of memory, and {} is free.", cells, file.path().string(),
-                                bytesText(needed), bytesText(room)),
-                    needed - room);
 }
 
 std::optional<Grid> findGrid(std::span<const std::filesystem::path> files) {

@@ -21,9 +21,6 @@ std::optional<Grid> readCentres(const NetcdfFile& file, const Coordinates& centr
 /// By whichever reader but the last knows the file.
 std::optional<Grid> readOutlines(const NetcdfFile& file);
 
-/// Throws MemoryError if a mesh of so many cells would not fit in memory.
-void requireMeshFits(const NetcdfFile& file, std::size_t cells);
-
 /// The first mesh that any of the files gives in full; failing that, one made from centres alone.
 std::optional<Grid> findGrid(std::span<const std::filesystem::path> files);
 

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <map>
 
+#include "engine/core/words.h"
 #include "engine/fields/olam_reader.h"
 #include "engine/fields/values.h"
-#include "engine/fields/words.h"
 
 namespace isobar::engine::fields {
 namespace {
@@ -106,9 +106,10 @@ std::vector<TimeAxis> readTimeAxes(const NetcdfFile& file, const std::function<b
   return axes;
 }
 
-std::vector<std::string> timeLabels(const TimeAxis& axis) {
-  const bool isFine =
-      std::ranges::adjacent_find(axis.seconds, [](double a, double b) { return b - a < 1; }) != axis.seconds.end();
+std::vector<std::string> timeLabels(const TimeAxis& axis, bool withMilliseconds) {
+  const bool isFine = withMilliseconds || std::ranges::adjacent_find(axis.seconds, [](double a, double b) {
+                                            return b - a < 1;
+                                          }) != axis.seconds.end();
   std::vector<std::string> labels;
   for (const double time : axis.seconds) {
     if (axis.kind == TimeAxis::Kind::Numbered) {

@@ -21,7 +21,7 @@ struct TimeAxis {
 /// One for each dimension of time; or one with no dimension; or none. `isPlace` says which dimensions are the mesh's.
 std::vector<TimeAxis> readTimeAxes(const NetcdfFile& file, const std::function<bool(const NetcdfDimension&)>& isPlace);
 
-/// Labels, as precise as telling the times apart needs.
-std::vector<std::string> timeLabels(const TimeAxis& axis);
+/// Labels, as precise as telling the times apart needs, or to the millisecond.
+std::vector<std::string> timeLabels(const TimeAxis& axis, bool withMilliseconds = false);
 
 }  // namespace isobar::engine::fields

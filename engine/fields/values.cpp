@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/fields/words.h"
+#include "engine/core/words.h"
 
 namespace isobar::engine::fields {
 namespace {

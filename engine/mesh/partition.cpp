@@ -9,7 +9,7 @@
 #include <span>
 
 #include "engine/core/error.h"
-#include "engine/core/shared_library.h"
+#include "engine/core/optional_libraries.h"
 #include "engine/mesh/renumbering.h"
 
 namespace isobar::engine {
@@ -97,7 +97,7 @@ std::vector<int> partitionCells(const Mesh& mesh, int ranks) {
   std::vector<int> owners(cells);
   idx_t weights = 1;
   idx_t cut = 0;
-  const SharedLibrary metis("libmetis.so.5", "A run on several ranks");
+  const SharedLibrary metis(kMetis);
   if (ranks > 1
       && ISOBAR_FIND(metis, METIS_PartGraphRecursive)(&cells, &weights, starts.data(), neighbours.data(), nullptr,
                                                       nullptr, nullptr, &ranks, nullptr, nullptr, nullptr, &cut,

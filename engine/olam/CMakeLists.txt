@@ -17,11 +17,11 @@ foreach(name baroclinic-wave moist-baroclinic-wave steady-jet gravity-wave resti
              earth williamson-2 williamson-5 galewsky)
   set(file ${PROJECT_SOURCE_DIR}/resources/cases/${name}.toml)
   isobar_embed(isobar_olam ${name} ${file})
-  isobar_share(cases ${file})
+  isobar_share(headless cases ${file})
   string(APPEND embedded "{\"${name}\",\n#include \"${name}.inc\"\n},\n")
 endforeach()
 file(CONFIGURE OUTPUT embedded/cases.inc CONTENT "${embedded}")
 
 # NOAA's relief of the Earth, which is in the public domain.
 find_file(ETOPO_FILE etopo20.cdf PATHS /usr/share/ferret-vis/data /usr/local/share/ferret-vis/data REQUIRED)
-isobar_share(. ${ETOPO_FILE})
+isobar_share(headless . ${ETOPO_FILE})

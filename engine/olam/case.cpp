@@ -47,10 +47,9 @@ class CaseReader {
   explicit CaseReader(Case& setup) : setup_(setup) {}
 
   void read(const Entry& file) {
+    file.requireFormat(1);
     file.allowOnly(
         {"format", "run", "planet", "vertical", "define", "terrain", "initial", "physics", "tracers", "refine"});
-    if (const auto format = file.find("format"); format && format->numberOrText() != "1")
-      throw format->mistake("this version of Isobar reads cases of format 1");
     if (const auto table = file.find("planet")) readPlanet(*table);
     if (const auto table = file.find("vertical")) readVertical(*table);
     known_ = Site::variables(setup_.planet);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/core/installation.h"
 #include "engine/fields/netcdf_file.h"
 #include "engine/olam/site.h"
 
@@ -12,8 +13,7 @@ namespace {
 class Relief {
  public:
   Relief() {
-    const NetcdfFile file(std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path()
-                          / "share/isobar/etopo20.cdf");
+    const NetcdfFile file(installed("share/isobar/etopo20.cdf"));
     const NetcdfVariable& relief = file.need("ROSE");
     heights_ = file.read<float>("ROSE");
     latitudes_ = file.read<double>(relief.dimensions.at(0).name);

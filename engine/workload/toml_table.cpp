@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <utility>
+#include "engine/core/user_files.h"
 
 namespace isobar::engine {
 namespace {
@@ -20,6 +22,23 @@ std::size_t editDistance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
+}
+
+constexpr int kDeepestKey = 128;
+
+/// Whether so many dots come with nothing between them that would end a key, outside strings and comments.
+bool isDeepKey(std::string_view line) {
+  int dots = 0;
+  for (std::size_t at = 0; at < line.size() && line[at] != '#'; ++at) {
+    if (const char mark = line[at]; mark == '"' || mark == '\'') {
+      for (++at; at < line.size() && line[at] != mark;) at += mark == '"' && line[at] == '\\' ? 2 : 1;
+    } else if (std::strchr("=,+*/()", mark)) {
+      dots = 0;
+    } else if (mark == '.' && ++dots > kDeepestKey) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -42,6 +61,11 @@ void Entry::allowOnly(std::initializer_list<std::string_view> keys) const {
                             ? fmt::format("there is no such key here; '{}' may be meant", nearest)
                             : fmt::format("there is no such key here, only {}", fmt::join(keys, ", ")));
   }
+}
+
+void Entry::requireFormat(int version) const {
+  if (const auto format = find("format"); format && format->numberOrText() != std::to_string(version))
+    throw otherFormat(file_->string(), format->numberOrText(), version);
 }
 
 std::optional<Entry> Entry::find(const std::string& key) const {
@@ -92,6 +116,14 @@ std::string Entry::numberOrText() const {
 }
 
 toml::table parseToml(std::string_view text, const std::filesystem::path& file) {
+  // toml++ bounds the nesting of values but not that of dotted keys, and would overflow the stack.
+  for (std::size_t at = 0, line = 1; at < text.size(); ++line) {
+    const std::string_view whole = text.substr(at, text.find('\n', at) - at);
+    if (isDeepKey(whole))
+      throw InputError(
+          fmt::format("{}, line {}: a key is nested more than {} deep.", file.string(), line, kDeepestKey));
+    at += whole.size() + 1;
+  }
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {

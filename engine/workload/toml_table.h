@@ -26,6 +26,8 @@ class Entry {
   std::vector<Entry> entries() const;
   /// Refuses a table with any other key, and suggests the nearest.
   void allowOnly(std::initializer_list<std::string_view> keys) const;
+  /// Refuses a file whose key `format` names another version than this.
+  void requireFormat(int version) const;
   std::optional<Entry> find(const std::string& key) const;
   Entry need(const std::string& key) const;
 

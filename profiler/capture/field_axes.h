@@ -27,6 +27,11 @@ inline Levels levelsOf(const wire::RunInfo& run, int field) {
 /// Throws InputError for a field or level that the run lacks.
 void requireSlice(const wire::RunInfo& run, const wire::Slice& slice);
 
+/// With what the workload chose for itself, where the run says so.
+inline const auto& wholeSettings(const wire::RunInfo& run) {
+  return run.whole_settings().empty() ? run.settings() : run.whole_settings();
+}
+
 /// Then step n is the files' nth time, and every step can be had at once.
 inline bool isReadFromFiles(const wire::RunInfo& run) { return run.times_size() > 0; }
 

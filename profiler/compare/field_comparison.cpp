@@ -1,5 +1,7 @@
 #include "profiler/compare/field_comparison.h"
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -106,6 +108,8 @@ wire::Record FieldComparison::add(SliceId slice, std::int64_t step, std::span<co
   const std::span<const float> baseline(point.baseline->values().data(), point.baseline->values().size());
   point.difference = normsOf(baseline, values, areas_);
   point.variation = variationOf(baseline, areas_);
+  const auto isFinite = [](float value) { return std::isfinite(value); };
+  point.hasOtherGaps = !std::ranges::equal(baseline, values, {}, isFinite, isFinite);
   wire::Record record;
   wire::FieldFrame& frame = *record.mutable_frame();
   frame.set_field(slice.field);
@@ -145,8 +149,7 @@ std::optional<wire::Twin> FieldComparison::twinRequest() const {
   }
   if (!differs || !(baseline_.step_seconds() > 0) || isReadFromFiles(baseline_)) return std::nullopt;
   twin.mutable_run()->set_workload(baseline_.workload());
-  auto& settings = *twin.mutable_run()->mutable_settings() =
-      baseline_.whole_settings().empty() ? baseline_.settings() : baseline_.whole_settings();
+  auto& settings = *twin.mutable_run()->mutable_settings() = wholeSettings(baseline_);
   settings.erase("variant");
   // The rounding error is that of the coarser of the two.
   if (run_.settings().contains("precision") && run_.settings().at("precision") == "fp32")
@@ -176,7 +179,8 @@ auto FieldComparison::latest(SliceId slice) const -> const Series::value_type* {
 FieldComparison::Verdict FieldComparison::verdict(SliceId slice) const {
   const Series::value_type* last = latest(slice);
   if (!last || last->first == 0) return Verdict::Unknown;
-  const auto& [frame, difference, twin, variation] = last->second;
+  const auto& [frame, difference, twin, variation, hasOtherGaps] = last->second;
+  if (hasOtherGaps) return Verdict::Different;
   if (difference->largest() == 0) return Verdict::Identical;
   if (!twin) return Verdict::Unknown;
   if (isWithinRounding(*difference, *twin)) return Verdict::SameWeather;

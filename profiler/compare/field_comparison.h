@@ -14,7 +14,8 @@ class FieldComparison {
     std::shared_ptr<const wire::FieldFrame> baseline;
     std::optional<wire::Norms> difference;
     std::optional<wire::Norms> twin;
-    double variation = 0;  ///< The baseline's own, over the mesh.
+    double variation = 0;       ///< The baseline's own, over the mesh.
+    bool hasOtherGaps = false;  ///< Somewhere, only one of the two has a finite value.
   };
   /// By the run's step.
   using Series = std::map<std::int64_t, Point>;

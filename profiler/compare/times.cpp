@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/core/text.h"
+#include "profiler/capture/field_axes.h"
 #include "profiler/trace/names.h"
 
 namespace isobar::profiler {
@@ -122,8 +123,7 @@ std::vector<std::string> changedSettings(const wire::RunInfo& baseline, const wi
   std::map<std::string, std::array<std::string, 2>> values;
   for (const std::size_t side : {0, 1}) {
     const wire::RunInfo& one = side == 0 ? baseline : run;
-    for (const auto& [name, value] : one.whole_settings().empty() ? one.settings() : one.whole_settings())
-      values[name][side] = value;
+    for (const auto& [name, value] : wholeSettings(one)) values[name][side] = value;
     values["device"][side] = fmt::format("{} ({})", one.device().name(), one.device().backend());
   }
   std::vector<std::string> changes;

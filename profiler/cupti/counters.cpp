@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
+#include "engine/core/optional_libraries.h"
 #include "profiler/capture/shapes.h"
 #include "profiler/cupti/cupti_api.h"
 #include "profiler/cupti/gpu_profiling.h"
@@ -13,7 +14,7 @@ namespace {
 
 std::shared_ptr<CUpti_RangeProfiler_Object> enableRangeProfiler() {
   CUcontext context = nullptr;
-  ISOBAR_FIND(engine::SharedLibrary("libcuda.so.1", "Reading counters"), cuCtxGetCurrent)(&context);
+  ISOBAR_FIND(engine::SharedLibrary(engine::kDriverLibrary), cuCtxGetCurrent)(&context);
   return {ISOBAR_CUPTI_WITH(cuptiRangeProfilerEnable, CUpti_RangeProfiler_Enable_Params, .ctx = context)
               .pRangeProfilerObject,
           [disable = ISOBAR_CUPTI_FUNCTION(cuptiRangeProfilerDisable)](CUpti_RangeProfiler_Object* object) {

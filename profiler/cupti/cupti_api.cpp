@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include "engine/core/error.h"
+#include "engine/core/optional_libraries.h"
 
 namespace isobar::profiler {
 
 const engine::SharedLibrary& cuptiLibrary() {
   static const engine::SharedLibrary kLibrary = [] {
-    engine::SharedLibrary library(fmt::format("libcupti.so.{}", CUDA_VERSION / 1000), "Profiling the GPU");
+    engine::SharedLibrary library(engine::kCupti);
     std::uint32_t version = 0;
     ISOBAR_FIND(library, cuptiGetVersion)(&version);
     // Later versions only add fields to the end of a record, but an earlier one's records would be too short.
@@ -30,7 +31,12 @@ void checkCupti(CUptiResult result, const char* function) {
         "nvidia module with NVreg_RestrictProfilingToAdminUsers=0.");
   }
   if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
-    throw engine::RunError("Another profiler or debugger is attached, and CUPTI serves only one at a time.");
+    throw engine::RunError(
+        "Another profiler or debugger is attached, and CUPTI serves only one at a time; run Isobar without it.");
+  }
+  if (result == CUPTI_ERROR_HARDWARE_BUSY) {
+    throw engine::RunError(
+        "Another program holds the GPU's counters; close Nsight Compute, or run `dcgmi profile --pause`.");
   }
   const char* name = "an unknown error";
   ISOBAR_CUPTI_FUNCTION(cuptiGetResultString)(result, &name);

@@ -51,8 +51,13 @@ Database::Database(const std::filesystem::path& path, Progress progress)
     resize_file(sound, wholePages * pageBytes);
   }
 
+  // Unless it is told that nobody writes to it, SQLite may make files beside a database, even to read it.
+  std::string address = "file://";
+  for (const unsigned char letter : sound.string()) address += letter == '/' ? "/" : fmt::format("%{:02x}", letter);
+  if (!std::filesystem::exists(sound.string() + "-wal")) address += "?immutable=1";
   sqlite3* opened = nullptr;
-  const int code = sqlite3_open_v2(sound.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int code =
+      sqlite3_open_v2(address.c_str(), &opened, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, nullptr);
   handle_.reset(opened);
   if (code != SQLITE_OK) throw engine::InputError(fmt::format("cannot be read: {}", sqlite3_errstr(code)));
   sqlite3_db_config(opened, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "engine/core/interrupts.h"
 #include "engine/core/text.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/formats/writers.h"
@@ -70,6 +71,7 @@ void exportTrace(const Recording& recording, const std::filesystem::path& path, 
       gzopen(file.temporaryPath().c_str(), endsIn(path, ".gz") ? "wb2e" : "wbTe"), gzclose);
   check(stream && gzbuffer(stream.get(), 1 << 18) == 0);
   const TextSink write = [&](std::string_view text) {
+    engine::throwIfInterrupted();
     check(gzfwrite(text.data(), 1, text.size(), stream.get()) == text.size());
   };
   endsIn(path, ".csv") ? writeEventTable(recording, write) : writeChromeTrace(recording, write);

@@ -163,7 +163,7 @@ std::string htmlReport(const Recording& recording) {
       kReportHead, escaped(title), run.device().name().empty() ? "" : " on " + escaped(run.device().name()),
       kernels.count, durationText(kernels.totalNs), copies.count, engine::bytesText(copies.bytes),
       totals.recordsLost());
-  if (const std::uint64_t omitted = totals.eventsOmitted() + recording.events().dropped(); omitted > 0)
+  if (const std::uint64_t omitted = recording.eventsOmitted(); omitted > 0)
     html += fmt::format("<p>{} events were kept as totals only, and are in nothing below.</p>\n", omitted);
   for (const std::string& remark : recording.remarks()) html += "<p>" + escaped(remark) + "</p>\n";
   if (const auto whole = recording.events().extent()) html += overview(recording, *whole);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/core/look_up.h"
 #include "profiler/formats/kernel_description.h"
 #include "profiler/trace/names.h"
 
@@ -12,11 +13,7 @@ namespace {
 
 constexpr std::size_t kBatchEvents = 65536;
 
-template <class Map>
-const typename Map::mapped_type* lookUp(const Map& map, const typename Map::key_type& key) {
-  const auto found = map.find(key);
-  return found == map.end() ? nullptr : &found->second;
-}
+using engine::lookUp;
 
 /// -1 for a row of the host.
 int gpuNumberOf(const ProgramTrace& trace, const Row& row) {

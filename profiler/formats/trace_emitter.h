@@ -13,7 +13,6 @@ class TraceEmitter {
 
   /// For the traces to number their types with.
   ActivityBuilder& types() { return builder_; }
-  const Totals& totals() const { return totals_; }
 
   /// The run's device is the first GPU that did anything in these traces.
   void begin(wire::RunInfo run, std::span<const ProgramTrace* const> traces);

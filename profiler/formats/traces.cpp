@@ -6,8 +6,10 @@
 #include <regex>
 #include <set>
 
+#include "engine/core/interrupts.h"
 #include "engine/core/suffix.h"
 #include "engine/core/temporary_folder.h"
+#include "engine/core/text.h"
 #include "profiler/formats/database.h"
 #include "profiler/formats/readers.h"
 #include "profiler/formats/trace_emitter.h"
@@ -48,11 +50,19 @@ Sniffed sniff(const fs::path& path) {
 
 std::string shellWord(const std::string& text) {
   if (std::regex_match(text, std::regex(R"([\w./][\w./+-]*)"))) return text;
-  return (text.starts_with('-') ? "./'" : "'") + std::regex_replace(text, std::regex("'"), R"('\'')") + "'";
+  return (text.starts_with('-') ? "./" : "") + engine::shellQuoted(text);
 }
 
 void readDatabase(const fs::path& path, ProgramTrace& trace, const Progress& progress) {
   Database database(path, progress);
+  std::uint64_t events = 0;
+  for (const std::string& table : database.unreadTables()) {
+    const bool isLarge = file_size(path) > ProgramTrace::kMostEvents;
+    if (isLarge
+        && std::regex_search(table, std::regex("KIND_(CONCURRENT_KERNEL|KERNEL|MEMCPY|MEMSET|RUNTIME|DRIVER)$")))
+      events += database.count(table);
+  }
+  if (events > ProgramTrace::kMostEvents) throw InputError("is over the limit of 200 million events");
   if (database.has("StringIds")) return readNsightSystems(database, trace);
   if (database.has("StringTable")) return readNvprof(database, trace);
   if (database.isCutOff()) throw InputError("is a database that is cut off before its list of tables");
@@ -213,11 +223,16 @@ bool areProgramTraces(std::span<const fs::path> paths) {
 }
 
 CaptureEnd readTraces(std::span<const fs::path> paths, const RecordVisitor& visit) {
-  if (isOneCapture(paths)) return readCapture(paths[0], visit);
+  const RecordVisitor unlessInterrupted = [&](wire::Record&& record, double fraction) {
+    engine::throwIfInterrupted();
+    return visit(std::move(record), fraction);
+  };
   try {
-    return importTraces(paths, visit);
+    return isOneCapture(paths) ? readCapture(paths[0], unlessInterrupted) : importTraces(paths, unlessInterrupted);
   } catch (const Cancelled&) {
     return CaptureEnd::Cancelled;
+  } catch (const std::bad_alloc&) {
+    throw InputError(fmt::format("{} needs more memory than is free.", paths[0].string()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -9,6 +10,13 @@
 #include "profiler/trace/names.h"
 
 namespace isobar::profiler {
+
+SpoolReader::SpoolReader(std::filesystem::path folder, ProgramTrace& trace)
+    : folder_(std::move(folder)), lock_(open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)), trace_(trace) {
+  flock(lock_, LOCK_EX);
+}
+
+SpoolReader::~SpoolReader() { close(lock_); }
 
 bool SpoolReader::read() {
   bool hasMore = false;

@@ -10,7 +10,9 @@ namespace isobar::profiler {
 /// Follows the spools in a folder, and gives back the disk space of what it has read.
 class SpoolReader {
  public:
-  SpoolReader(std::filesystem::path folder, ProgramTrace& trace) : folder_(std::move(folder)), trace_(trace) {}
+  SpoolReader(std::filesystem::path folder, ProgramTrace& trace);
+  SpoolReader(const SpoolReader&) = delete;
+  ~SpoolReader();
 
   /// Adds what is new to the trace, up to a bound. Returns whether more is waiting.
   bool read();
@@ -36,6 +38,7 @@ class SpoolReader {
   void addEvent(const SpoolRecord& record, const std::string& text, Spool& spool);
 
   std::filesystem::path folder_;
+  int lock_;  // On the folder. Without it, the writers remove their spools and stop.
   ProgramTrace& trace_;
   std::map<std::filesystem::path, Spool> spools_;
   bool hasDeviceWork_ = false;

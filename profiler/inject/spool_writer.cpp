@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -20,8 +21,20 @@ SpoolWriter::SpoolWriter(const std::string& folder)
        .place = static_cast<std::uint32_t>(getpid())});
 }
 
+/// The reader holds a lock on the folder for as long as it lives.
+void SpoolWriter::leaveIfUnread() const {
+  const std::string folder = path_.substr(0, path_.rfind('/'));
+  const int handle = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (flock(handle, LOCK_SH | LOCK_NB) == 0) {
+    unlink(path_.c_str());
+    rmdir(folder.c_str());
+  }
+  close(handle);
+}
+
 bool SpoolWriter::write() {
   if (!isBroken_) {
+    leaveIfUnread();
     // It is opened each time, since a program may close a descriptor that is not its own, and use the number again.
     const int file = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     isBroken_ = file < 0 || !engine::writeAll(file, pending_);

@@ -21,6 +21,7 @@ class SpoolWriter {
   bool write();
 
  private:
+  void leaveIfUnread() const;
   template <class Work>
   void addWork(SpoolRecord record, const Work& work);
   void addCall(const CUpti_ActivityAPI& call);

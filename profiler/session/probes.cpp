@@ -92,6 +92,7 @@ wire::Record Session::count(const CounterRequest& request, const RecordSink& ear
 wire::Record Session::mapBlocks(const std::string& kernel) {
   requireGpu("A map of blocks");
   engine::Kernel stamping = executor_->kernel(kernel);
+  if (!stamping.spec.stampingCode) throw engine::InputError(kernel + " has no build that can map its blocks.");
   if (stamping.plan.blocks > kMostMappedBlocks) {
     throw engine::InputError(
         fmt::format("{} has {} blocks, and a map holds {}.", kernel, stamping.plan.blocks, kMostMappedBlocks));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
+#include "engine/core/look_up.h"
 #include "profiler/capture/shapes.h"
 
 namespace isobar::profiler {
@@ -10,11 +11,7 @@ namespace {
 
 constexpr std::size_t kMostBursts = 64;
 
-template <class Map, class Key>
-const typename Map::mapped_type* lookUp(const Map& map, const Key& key) {
-  const auto found = map.find(key);
-  return found == map.end() ? nullptr : &found->second;
-}
+using engine::lookUp;
 
 void requireLength(int length, std::initializer_list<int> others) {
   for (const int other : others) {

@@ -30,10 +30,7 @@ void RankMerger::add(std::span<const wire::Activity> activities, std::span<const
     const bool hasOneThread = std::ranges::count(activity.new_tracks(), "Thread 1", &wire::Track::name) == 0;
     for (const wire::Track& track : activity.new_tracks()) numbers.tracks.push_back(trackOf(track, rank, hasOneThread));
     for (const wire::EventType& type : activity.new_types()) {
-      const wire::Shape& shape = type.shape();
-      const LaunchShape launch{shape.x(),        shape.y(),           type.blocks(),
-                               type.registers(), type.shared_bytes(), shape.knobs()};
-      numbers.types.push_back(builder_.type(type.kind(), type.name(), launch, rank, type.peer()));
+      numbers.types.push_back(builder_.type(type.kind(), type.name(), launchOf(type), rank, type.peer()));
     }
     builder_.addLost(activity.records_lost());
     for (Event event : unpackEvents(activity.events())) {

@@ -260,7 +260,7 @@ void Recording::saveActivity(CaptureWriter& writer) const {
     total.set_kernel_ns(run.kernelNs);
   }
   summary.set_records_lost(totals_.recordsLost());
-  summary.set_events_omitted(totals_.eventsOmitted() + events_.dropped());
+  summary.set_events_omitted(eventsOmitted());
   writer.write(record);
 
   std::vector<Event> batch;

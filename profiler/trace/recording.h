@@ -36,6 +36,8 @@ class Recording {
   const std::vector<std::string>& remarks() const { return remarks_; }
   const Totals& totals() const { return totals_; }
   const EventStore& events() const { return events_; }
+  /// Those that count in the totals but are not in the store.
+  std::uint64_t eventsOmitted() const { return totals_.eventsOmitted() + events_.dropped(); }
   const StepIndex& steps() const { return steps_; }
   const FrameStore& frames() const { return frames_; }
   /// The workload's metrics, by step.

@@ -11,6 +11,18 @@
 namespace isobar::profiler {
 namespace {
 
+/// Every axis of a kernel with its value in a shape; x and y are called block_x and block_y.
+std::vector<std::pair<std::string, std::string>> configurationOf(const wire::KernelInfo& kernel,
+                                                                 const wire::Shape& shape) {
+  std::vector<std::pair<std::string, std::string>> values;
+  const engine::BlockShape parsed = fromWire(shape);
+  for (const wire::Axis& axis : kernel.axes()) {
+    values.emplace_back(axis.name() == "x" || axis.name() == "y" ? "block_" + axis.name() : axis.name(),
+                        parsed.valueOf(fromWire(axis)));
+  }
+  return values;
+}
+
 using Json = nlohmann::ordered_json;
 
 const wire::KernelInfo& infoOf(const Recording& recording, const std::string& kernel) {
@@ -134,17 +146,6 @@ std::string verdict(const wire::Tuned& tuned) {
     return withRemark(times + ": no gain beyond the noise, so it is a tie and the defaults stay.");
   return withRemark(fmt::format("{}: {:.3g} times as fast.{}", times, tuned.default_step_ns() / tuned.tuned_step_ns(),
                                 tuned.is_stored() ? " Later runs of this size on this device will use them." : ""));
-}
-
-std::vector<std::pair<std::string, std::string>> configurationOf(const wire::KernelInfo& kernel,
-                                                                 const wire::Shape& shape) {
-  std::vector<std::pair<std::string, std::string>> values;
-  const engine::BlockShape parsed = fromWire(shape);
-  for (const wire::Axis& axis : kernel.axes()) {
-    values.emplace_back(axis.name() == "x" || axis.name() == "y" ? "block_" + axis.name() : axis.name(),
-                        parsed.valueOf(fromWire(axis)));
-  }
-  return values;
 }
 
 void requireExportFormat(const std::filesystem::path& path) {

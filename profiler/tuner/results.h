@@ -16,10 +16,6 @@ std::string outcomeName(wire::Trial::Outcome outcome);
 /// What a sweep or search came to, in a sentence or two. A difference within the noise is called a tie.
 std::string verdict(const wire::Tuned& tuned);
 
-/// Every axis of a kernel with its value in a shape; x and y are called block_x and block_y.
-std::vector<std::pair<std::string, std::string>> configurationOf(const wire::KernelInfo& kernel,
-                                                                 const wire::Shape& shape);
-
 /// Throws InputError unless the name ends in .csv, .json (T4 results) or .h or .hpp (the winners).
 void requireExportFormat(const std::filesystem::path& path);
 std::string exportTrials(const Recording& recording, const std::filesystem::path& path);

@@ -12,6 +12,8 @@
 namespace isobar::profiler {
 namespace {
 
+constexpr std::string_view kHeading = "# Isobar's tuned shapes, version ";
+
 std::filesystem::path winnersFile(const std::string& key) {
   return engine::shelfFile(engine::Shelf::Data, "tuned", key) += ".txt";
 }
@@ -31,6 +33,10 @@ TunedShapes TuningStore::load() const {
   std::ifstream file(winnersFile(key_));
   for (std::string line; std::getline(file, line);) {
     std::erase(line, '\r');
+    if (const std::size_t at = line.find(kHeading); at != std::string::npos) {
+      const int version = std::atoi(&line[at + kHeading.size()]);
+      if (version > 1) throw engine::otherFormat(winnersFile(key_).string(), std::to_string(version), 1);
+    }
     const std::size_t equals = line.find('=');
     if (line.starts_with('#') || equals == std::string::npos) continue;
     try {
@@ -44,12 +50,13 @@ TunedShapes TuningStore::load() const {
 
 void TuningStore::save(const TunedShapes& shapes) const {
   if (shapes.empty()) {
-    std::error_code absent;
-    remove(winnersFile(key_), absent);
+    const std::filesystem::path path = winnersFile(key_);
+    if (std::error_code error; exists(path, error) && !remove(path, error))
+      throw engine::InputError(fmt::format("Cannot remove {}: {}.", path.string(), error.message()));
     return;
   }
   engine::OutputFile file(winnersFile(key_), engine::Overwrite::Allow);
-  file.write(fmt::format("# Isobar's tuned shapes, version 1: {}\n", key_));
+  file.write(fmt::format("{}1: {}\n", kHeading, key_));
   for (const auto& [kernel, shape] : shapes) file.write(fmt::format("{}={}\n", kernel, shapeText(shape)));
   file.publish();
 }

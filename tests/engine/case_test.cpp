@@ -69,7 +69,7 @@ TEST(CaseFiles, AMistakeNamesItsLineAndKey) {
            {"[initial]\nsurface = 100\n[terrain]\nheight = 200",
             "line 2, surface: the surface is not above the ground"},
            {"[run]\nnxp = 4", "the key 'initial' is missing"},
-           {"format = 2\n" + air, "reads cases of format 1"}}) {
+           {"format = 2\n" + air, "has format version 2"}}) {
     EXPECT_THAT(running(text), throwsSaying<InputError>(sentence));
   }
 }

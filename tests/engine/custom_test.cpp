@@ -168,6 +168,7 @@ TEST_F(OwnKernel, ADraftFollowsTheSignature) {
   EXPECT_EQ(draft.arguments[1].fields[2].value, draft.arguments[0].elements());
   for (std::size_t length = 0; length < std::strlen(kSource); ++length)
     EXPECT_LE(findKernels(std::string(kSource, length)).size(), 1);
+  EXPECT_EQ(findKernels(R"(void f() { puts("5\" wide"); putchar('"'); } __global__ void k(int n) {})").size(), 1);
   EXPECT_THAT([] { draftDescription("a.cu", "void f() {}"); }, throwsSaying<InputError>("no __global__ function"));
 }
 

@@ -13,10 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
-STEPS = 300
+STEPS = 500
 
 
-def train(kineto_trace):
+def train(result, kineto_trace=None):
     import torch
 
     def loop():
@@ -33,7 +33,7 @@ def train(kineto_trace):
             model(batch).square().mean().backward()
             optimiser.step()
         torch.cuda.synchronize()
-        print("seconds", time.perf_counter() - start)
+        Path(result).write_text(str(time.perf_counter() - start))
 
     if not kineto_trace:
         return loop()
@@ -43,14 +43,15 @@ def train(kineto_trace):
 
 
 def seconds(prefix, *arguments):
-    printed = subprocess.check_output([*prefix, sys.executable, __file__, "train", *arguments], text=True)
-    return next(float(line.split()[1]) for line in printed.splitlines() if line.startswith("seconds "))
+    with tempfile.NamedTemporaryFile("r") as result:
+        subprocess.run([*prefix, sys.executable, __file__, "train", result.name, *arguments], check=not prefix)
+        return float(result.read())
 
 
 def compare(isobar, folder):
     ways = {"untraced": [], "Isobar": [isobar, "trace", "--force", "-o", f"{folder}/a.isobar", "--"]}
     if shutil.which("nsys"):
-        ways["Nsight Systems"] = ["nsys", "profile", "-t", "cuda,nvtx", "-s", "none", "-f", "true", "-o", f"{folder}/n"]
+        ways["Nsight Systems"] = ["nsys", "profile", "-t", "cuda,nvtx", "-s", "none", "--cpuctxsw", "none", "-f", "true", "-o", f"{folder}/n"]
     times = collections.defaultdict(list)
     for _ in range(3):
         for name, prefix in ways.items():
@@ -69,7 +70,7 @@ def compare(isobar, folder):
 
 if __name__ == "__main__":
     if sys.argv[1] == "train":
-        train(sys.argv[2] if len(sys.argv) > 2 else None)
+        train(*sys.argv[2:])
     else:
         with tempfile.TemporaryDirectory() as scratch:
             compare(sys.argv[1], scratch)

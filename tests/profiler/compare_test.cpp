@@ -4,10 +4,13 @@
 
 #include "engine/mesh/polygons.h"
 #include "engine/mesh/refinement.h"
+#include "profiler/capture/capture_file.h"
+#include "profiler/compare/field_comparison.h"
 #include "profiler/compare/norms.h"
 #include "profiler/compare/times.h"
 #include "profiler/inspect/interpolator.h"
 #include "profiler/session/describe.h"
+#include "tests/support/programs.h"
 
 namespace isobar::profiler {
 namespace {
@@ -26,6 +29,21 @@ TEST(Norms, WeighCellsByTheirAreas) {
   EXPECT_NEAR(norms.largest(), 1, 2e-3);
   EXPECT_NEAR(norms.field_rms(), 3, 1e-6);
   EXPECT_NEAR(variationOf(values, cellAreas(mesh)), std::sqrt(1 / 3.0), 2e-3);
+}
+
+TEST(CompareFields, ValuesThatHaveGoneMissingAreADifference) {
+  Recording stored;
+  readCapture(tests::storedFolder() / "gpu-run.isobar",
+              [&](wire::Record&& record, double) { return stored.apply(std::move(record)), true; });
+  FieldComparison comparison(stored, stored, false, 1);
+  const auto [slice, step] = comparison.nextWanted().value();
+  const auto& kept = stored.frames().nearest(slice, step)->values();
+  std::vector<float> values(kept.begin(), kept.end());
+  comparison.add(slice, step, values);
+  EXPECT_EQ(comparison.verdictText(slice), "Identical");
+  values[3] = NAN;
+  comparison.add(slice, step, values);
+  EXPECT_EQ(comparison.verdictText(slice), "Different weather");
 }
 
 /// Each kernel is launched 100 times, with a scatter of 5%.

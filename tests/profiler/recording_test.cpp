@@ -6,6 +6,7 @@
 #include "engine/registry.h"
 #include "profiler/capture/capture_file.h"
 #include "profiler/session/session.h"
+#include "tests/support/programs.h"
 #include "tests/support/scratch.h"
 
 namespace isobar::profiler {
@@ -161,7 +162,7 @@ TEST_F(RecordedRun, SavedAndOpenedItIsTheSame) {
 
 TEST(StoredCapture, OneOfFormatVersion1OpensWhole) {
   Recording opened;
-  const CaptureEnd end = readCapture(ISOBAR_STORED_CAPTURES "/version-1.isobar", [&](wire::Record&& record, double) {
+  const CaptureEnd end = readCapture(tests::storedFolder() / "gpu-run.isobar", [&](wire::Record&& record, double) {
     return opened.apply(std::move(record)), true;
   });
   EXPECT_EQ(end, CaptureEnd::Whole);

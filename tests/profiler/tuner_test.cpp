@@ -5,6 +5,7 @@
 #include "profiler/tuner/results.h"
 #include "profiler/tuner/search.h"
 #include "tests/support/backends.h"
+#include "tests/support/programs.h"
 #include "tests/support/scratch.h"
 
 namespace isobar::profiler {
@@ -102,12 +103,13 @@ TEST_F(Tuning, AFastWrongShapeLosesAndTheWinnerIsUsedLater) {
 }
 
 TEST_F(Tuning, StoredShapesOfVersion1AreRead) {
-  std::filesystem::create_directories(folder / "isobar/tuned");
-  tests::writeFile(
-      folder / "isobar/tuned/2590fbd88fdece64.txt",
-      "# Isobar's tuned shapes, version 1: a size; A card, cuda x 132\r\nwinds=8x16,carveout=50\r\nnonsense\n");
+  copy(tests::storedFolder() / "data", folder.path(), std::filesystem::copy_options::recursive);
   const TuningStore store({.name = "A card", .backend = engine::Backend::Cuda, .units = 132}, "a size");
   EXPECT_EQ(store.load(), (TunedShapes{{"winds", {8, 16, {{"carveout", "50"}}}}}));
+  tests::writeFile(folder / "isobar/tuned/2590fbd88fdece64.txt", "winds=8x16\r\nnonsense\n");
+  EXPECT_EQ(store.load(), (TunedShapes{{"winds", {8, 16}}}));
+  tests::writeFile(folder / "isobar/tuned/2590fbd88fdece64.txt", "# Isobar's tuned shapes, version 2: a size\n");
+  EXPECT_THAT([&] { store.load(); }, tests::throwsSaying<engine::InputError>("64.txt has format version 2"));
 }
 
 TEST_F(Tuning, AnInterruptedSearchResumes) {

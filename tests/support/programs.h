@@ -9,6 +9,15 @@ namespace isobar::tests {
 /// The built programs lie beside the tests.
 inline std::filesystem::path programFolder() { return std::filesystem::canonical("/proc/self/exe").parent_path(); }
 
+/// Files of format version 1.
+inline std::filesystem::path storedFolder() { return programFolder() / "../stored/version-1"; }
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool kIsSanitized = true;
+#else
+inline constexpr bool kIsSanitized = false;
+#endif
+
 inline std::string exampleKernel(const std::string& name) { return programFolder() / "../share/isobar/kernels" / name; }
 
 struct Outcome {

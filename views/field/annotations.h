@@ -17,7 +17,7 @@ void paintAnnotations(QPainter& painter, const Sheet& sheet, const QPalette& pal
 QRectF paintPlate(QPainter& painter, QRectF view, Qt::Alignment corner, const QStringList& lines, QColor ink,
                   const QPalette& palette);
 
-/// "42.10°N 105.00°E", and then the value of each layer there, as it is drawn.
+/// The value of each layer at a place, as it is drawn, and the place itself.
 QStringList readoutAt(const Sheet& sheet, Vector3 point);
 
 }  // namespace isobar::views

@@ -40,6 +40,17 @@ std::vector<wire::Place> placesFrom(const QString& list) {
   return places;
 }
 
+/// It takes the globe's place, since Qt draws the whole of a window that holds one through OpenGL.
+QWidget* noticeOfNoMap() {
+  QLabel* notice = plainLabel(Voice::Quiet, openGl().whyUnusable);
+  notice->setObjectName("noMap");
+  notice->setAlignment(Qt::AlignCenter);
+  notice->setMargin(24);
+  notice->setWordWrap(true);
+  notice->setMinimumSize(240, 200);
+  return notice;
+}
+
 }  // namespace
 
 /// The page with the map. It owns the options, and keeps the model, the scene and the controls in step with them.
@@ -107,7 +118,7 @@ class FieldPanel::Map final : public QWidget {
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(&controls_);
-    layout->addWidget(&globe_, 1);
+    layout->addWidget(openGl().isUsable() ? &globe_ : noticeOfNoMap(), 1);
     layout->addWidget(key);
     layout->addLayout(timeRow);
   }
@@ -115,7 +126,7 @@ class FieldPanel::Map final : public QWidget {
   void connectGlobe() {
     // Drawing on the CPU takes cores from the model, so it is held to about 20 frames a second.
     connect(&globe_, &Globe::resized, this, [this] {
-      if (globe_.isDrawnByCpu()) model_.setRedrawInterval(50);
+      if (openGl().isSoftware()) model_.setRedrawInterval(50);
     });
     connect(&globe_, &Globe::moved, this, [this](const Viewpoint& viewpoint) {
       options_.setViewpoint(viewpoint);

@@ -32,14 +32,6 @@ class Globe::Captions final : public QWidget {
   Globe& globe_;
 };
 
-void Globe::chooseSurfaceFormat() {
-  QSurfaceFormat format;
-  format.setRenderableType(QSurfaceFormat::OpenGL);
-  format.setVersion(3, 2);
-  format.setProfile(QSurfaceFormat::CoreProfile);
-  QSurfaceFormat::setDefaultFormat(format);
-}
-
 Globe::Globe() : captions_(new Captions(*this)) {
   setObjectName("globe");
   setAccessibleName(tr("Map"));
@@ -92,11 +84,7 @@ const Sheet& Globe::sheet() {
 
 // ---- Drawing
 
-void Globe::initializeGL() {
-  renderer_ = std::make_unique<Renderer>();
-  const QByteArray name(reinterpret_cast<const char*>(context()->functions()->glGetString(GL_RENDERER)));
-  isDrawnByCpu_ = name.contains("llvmpipe") || name.contains("softpipe");
-}
+void Globe::initializeGL() { renderer_ = std::make_unique<Renderer>(); }
 
 void Globe::resizeGL(int, int) { captions_->resize(size()); }
 

@@ -3,6 +3,7 @@
 #include <QOpenGLWidget>
 #include <QTimer>
 
+#include "views/field/open_gl.h"
 #include "views/field/sheet.h"
 
 namespace isobar::views {
@@ -19,9 +20,6 @@ class Globe final : public QOpenGLWidget {
   Globe();
   ~Globe() override;
 
-  /// Call before the application is made.
-  static void chooseSurfaceFormat();
-
   void show(const Scene& scene, const Viewpoint& viewpoint);
   const Scene& scene() const { return scene_; }
   Projection projection() const;
@@ -29,8 +27,6 @@ class Globe final : public QOpenGLWidget {
   void setDrawsSections(bool draws);
 
   bool isDrawn() const { return isDrawn_; }
-  /// Known once it has been drawn.
-  bool isDrawnByCpu() const { return isDrawnByCpu_; }
   /// Smooth edges halve a CPU's frame rate, so there they wait until the picture has stopped moving.
   bool isSmooth() const { return !isDrawnByCpu_ || !moving_.isActive(); }
 
@@ -74,7 +70,7 @@ class Globe final : public QOpenGLWidget {
   std::optional<Sheet> sheet_;
   Captions* captions_;
   bool isDrawn_ = false;
-  bool isDrawnByCpu_ = false;
+  const bool isDrawnByCpu_ = openGl().isSoftware();
   QTimer moving_;
 
   std::optional<Pixel> pointer_;

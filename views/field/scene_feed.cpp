@@ -9,7 +9,6 @@ using profiler::SliceId;
 
 /// Below this, cells are so large that smoothing would draw more than the data say.
 constexpr std::uint32_t kFewestSmoothCells = 500;
-constexpr double kEarthRadius = 6.371e6;
 
 }  // namespace
 

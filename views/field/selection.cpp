@@ -177,7 +177,7 @@ Lacks Lacks::of(const RunModel& model) {
   if (model.recording().furthestStep() == 0)
     lacks.mean = SelectionWords::tr("There is only one time to take a mean of.");
   // A file may give the radius of its mesh as 1, which says nothing of the planet.
-  if (run.planet_radius() > 1.5 && std::abs(run.planet_radius() / 6.371e6 - 1) > 0.01)
+  if (run.planet_radius() > 1.5 && std::abs(run.planet_radius() / kEarthRadius - 1) > 0.01)
     lacks.coastlines = SelectionWords::tr("This planet is not the Earth's size, so it has no coastlines.");
   return lacks;
 }

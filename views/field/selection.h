@@ -20,7 +20,7 @@ QString levelKey(const profiler::Levels& levels, int level);
 std::optional<int> findLevel(const profiler::Levels& levels, const QString& key);
 /// "Level 3, 1.2 km" or "500 hPa".
 QString levelLabel(const profiler::Levels& levels, int level);
-/// "Temperature, 500 hPa"
+/// "Temperature at 500 hPa"
 QString sliceLabel(const wire::RunInfo& run, profiler::SliceId slice);
 /// "12.5 m/s", or "2 × 10⁻⁵/s".
 QString quantityLabel(double value, const QString& unit, int digits = 6);

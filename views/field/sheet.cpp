@@ -1,6 +1,5 @@
 #include "views/field/sheet.h"
-
-#include <QCoreApplication>
+#include "engine/core/installation.h"
 
 namespace isobar::views {
 namespace {
@@ -11,9 +10,7 @@ constexpr double kFineCoastScale = 800;
 std::shared_ptr<const Lines> shared(Lines lines) { return std::make_shared<const Lines>(std::move(lines)); }
 
 std::shared_ptr<const Lines> coastlines(bool isFine) {
-  const auto read = [](const char* name) {
-    return shared(readCoastlines((QCoreApplication::applicationDirPath() + "/../share/isobar/" + name).toStdString()));
-  };
+  const auto read = [](const char* name) { return shared(readCoastlines(engine::installed("share/isobar") / name)); };
   if (isFine) {
     static const auto kFine = read("ne_50m_land.shp");
     return kFine;

@@ -11,6 +11,7 @@
 #include "views/model/labels.h"
 #include "views/style/file_dialogs.h"
 #include "views/style/picture_dialog.h"
+#include "views/style/png.h"
 #include "views/style/theme.h"
 
 namespace isobar::views {
@@ -122,6 +123,14 @@ InspectPanel::InspectPanel(RunModel& model)
 
 InspectPlot& InspectPanel::current() const { return *static_cast<InspectPlot*>(tabs_->currentWidget()); }
 
+QMap<QString, QString> InspectPanel::takeOwn(QMap<QString, QString>& state) {
+  QMap<QString, QString> own;
+  for (const QString& key : viewKeys()) {
+    if (state.contains(key)) own[key] = state.take(key);
+  }
+  return own;
+}
+
 bool InspectPanel::isSettled() const { return !isVisible() || current().isSettled(); }
 
 void InspectPanel::showPlotOfPlaces() {
@@ -183,10 +192,9 @@ void InspectPanel::exportPlot(const QString& path, QSize size) {
   } else {
     picture = vectorPicture(current(), size, path.endsWith(".pdf"));
   }
-  background_.run([this, path, picture, image = std::move(image)]() mutable -> Background::Sequel {
-    QBuffer bytes(&picture);
-    if (!image.isNull() && !image.save(&bytes, "PNG")) throw engine::RunError("The picture could not be encoded.");
-    engine::writeFile(path.toStdString(), picture.toStdString(), engine::Overwrite::Allow);
+  background_.run([this, path, picture, image = std::move(image)]() -> Background::Sequel {
+    engine::writeFile(path.toStdString(), (image.isNull() ? picture : pngOf(image)).toStdString(),
+                      engine::Overwrite::Allow);
     return [this, path] { emit exported(path); };
   });
 }

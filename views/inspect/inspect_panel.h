@@ -24,6 +24,8 @@ class InspectPanel final : public QWidget {
 
   /// The keys of its view state, which docs/inspecting.md lists.
   static QStringList viewKeys() { return {"plot", "plot-top", "mean-days", "mean-steps"}; }
+  /// Moves those keys out of a whole window's view.
+  static QMap<QString, QString> takeOwn(QMap<QString, QString>& state);
   QMap<QString, QString> viewState() const;
   /// Keys that are left out take their defaults. Throws InputError, and changes nothing, for a malformed value.
   void restoreViewState(const QMap<QString, QString>& state);

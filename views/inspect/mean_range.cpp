@@ -2,19 +2,19 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
-#include <QDoubleSpinBox>
 #include <QLabel>
 
 #include "profiler/capture/field_axes.h"
 #include "views/inspect/plot_axes.h"
 #include "views/model/labels.h"
+#include "views/style/decimal_box.h"
 #include "views/style/theme.h"
 
 namespace isobar::views {
 namespace {
 
 /// For files its value is the number of a time, shown as the date. The start of a date may be typed.
-class MomentBox final : public QDoubleSpinBox {
+class MomentBox final : public DecimalBox {
  public:
   explicit MomentBox(const RunModel& model) : run_(model.recording().run()) { setKeyboardTracking(false); }
 
@@ -29,14 +29,13 @@ class MomentBox final : public QDoubleSpinBox {
   }
 
   QString textFromValue(double value) const override {
-    return hasDates() ? momentLabel(run_, std::llround(value))
-                      : locale().toString(value, 'g', 7).remove(locale().groupSeparator());
+    return hasDates() ? momentLabel(run_, std::llround(value)) : QString::number(value, 'g', 7);
   }
   double valueFromText(const QString& words) const override {
     return hasDates() ? timeCalled(words).value_or(0) : QDoubleSpinBox::valueFromText(words);
   }
   QValidator::State validate(QString& words, int& position) const override {
-    if (!hasDates()) return QDoubleSpinBox::validate(words, position);
+    if (!hasDates()) return DecimalBox::validate(words, position);
     return timeCalled(words) ? QValidator::Acceptable : QValidator::Intermediate;
   }
 

@@ -1,5 +1,6 @@
 #include "views/lesson/cue_reader.h"
 
+#include "engine/core/suffix.h"
 #include "engine/workload/toml_table.h"
 #include "profiler/capture/shapes.h"
 #include "views/field/view_options.h"
@@ -119,7 +120,7 @@ void requireHarmless(const wire::Start& run) {
     throw engine::InputError("A lesson runs only the workloads olam, fft and transfer.");
   for (const auto& [name, value] : run.settings()) {
     const bool namesFile =
-        name == "file" || name == "input" || name == "response" || (name == "case" && value.ends_with(".toml"));
+        name == "file" || name == "input" || name == "response" || (name == "case" && engine::namesToml(value));
     if (namesFile && !value.empty()) throw engine::InputError("A lesson's run cannot name a file.");
   }
 }

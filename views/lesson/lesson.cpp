@@ -28,6 +28,12 @@ class LessonReader {
     if (decoder.hasError() || words.contains(QChar(0))) throw mistake("this is not UTF-8 text");
     const QString bare = words.trimmed().replace(QChar::Nbsp, ' ');
     if (fenceLine_ > 0) return bare.startsWith("```") ? closeBlock() : void(block_ += bare + '\n');
+    static const QRegularExpression kFormatLine(R"(^<!-- *format *= *(\S+?) *-->$)");
+    if (const auto format = kFormatLine.match(bare); format.hasMatch()) {
+      if (format.captured(1) != "1")
+        throw engine::otherFormat(lesson_.path.string(), format.captured(1).toStdString(), 1);
+      return;
+    }
     if (bare.startsWith("```")) return openBlock(bare.mid(3).trimmed());
     if (bare.startsWith("## ")) return beginStep(bare.mid(3).trimmed());
     if (bare.startsWith("# ")) {

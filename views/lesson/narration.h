@@ -13,8 +13,6 @@ class Narration final : public QWidget {
   struct Column {
     QString html;  ///< From `htmlOf`.
     bool isQuestion = false;
-
-    bool operator==(const Column&) const = default;
   };
 
   Narration();

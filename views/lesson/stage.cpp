@@ -71,10 +71,7 @@ void Stage::present(const Cue& cue) {
   arrange(cue.show);
   for (const StageControl& control : stageControls()) choose(control, cue.choices.value(control.key, control.fallback));
   QMap<QString, QString> ofMap = cue.view;
-  QMap<QString, QString> ofPlots;
-  for (const QString& key : InspectPanel::viewKeys()) {
-    if (ofMap.contains(key)) ofPlots[key] = ofMap.take(key);
-  }
+  const QMap<QString, QString> ofPlots = InspectPanel::takeOwn(ofMap);
   field_->restoreViewState(ofMap);
   plots_->restoreViewState(ofPlots);
   pickRung(cue.rung);

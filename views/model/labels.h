@@ -14,6 +14,7 @@ class Shape;
 namespace isobar::views {
 
 inline constexpr double kDay = 86400;
+inline constexpr double kEarthRadius = 6371e3;
 
 inline QString text(const std::string& utf8) { return QString::fromStdString(utf8); }
 

@@ -25,7 +25,7 @@ class RunModel : public QObject {
 
   /// What has changed since the views last drew.
   enum Change {
-    Run = 1,  ///< Another recording altogether; every other flag is set with it.
+    Run = 1,  ///< Another recording altogether; the flags up to Findings are set with it.
     Kernels = 2,
     Activity = 4,
     Frames = 8,

@@ -6,7 +6,7 @@
 
 namespace isobar::views {
 
-/// Long work for a worker of its own, so that the run on show is not disturbed: a ladder, or a twin.
+/// Long work for a worker of its own, so that the run on show is not disturbed: a ladder, a twin or a study.
 class SideJob final : public QObject {
   Q_OBJECT
 

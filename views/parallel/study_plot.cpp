@@ -1,5 +1,6 @@
 #include "views/parallel/study_plot.h"
 
+#include "profiler/capture/field_axes.h"
 #include "views/model/labels.h"
 
 namespace isobar::views {
@@ -81,7 +82,7 @@ wire::Command studyOf(const RunModel& model, bool keepsDevice) {
   wire::Command command;
   wire::Start& start = *command.mutable_study()->mutable_run();
   start.set_workload(run.workload());
-  *start.mutable_settings() = run.whole_settings().empty() ? run.settings() : run.whole_settings();
+  *start.mutable_settings() = profiler::wholeSettings(run);
   if (keepsDevice && model.isLive()) start.set_gpu(run.device().index());
   return command;
 }

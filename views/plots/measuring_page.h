@@ -3,6 +3,8 @@
 #include "views/model/run_model.h"
 #include "views/model/side_job.h"
 
+class QLayout;
+
 namespace isobar::views {
 
 struct Measurement {

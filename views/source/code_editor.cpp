@@ -78,17 +78,25 @@ void CodeEditor::changeEvent(QEvent* event) {
 }
 
 bool CodeEditor::load(const QString& path) {
-  path_ = path;
+  moveTo(path);
   QFile file(path);
   if (!file.open(QIODevice::ReadOnly) || !read(&file)) return false;
   setModified(false);
   return true;
 }
 
+void CodeEditor::moveTo(const QString& path) {
+  path_ = path;
+  fileTime_ = QFileInfo(path).lastModified();
+}
+
 QString CodeEditor::save() {
+  if (const QDateTime now = QFileInfo(path_).lastModified(); now.isValid() && std::exchange(fileTime_, now) != now)
+    return tr("Another program has changed %1; save again to replace it.").arg(QFileInfo(path_).fileName());
   QSaveFile file(path_);
   if (!file.open(QIODevice::WriteOnly) || !write(&file) || !file.commit())
     return tr("Cannot write %1: %2.").arg(path_, file.errorString());
+  moveTo(path_);
   setModified(false);
   return {};
 }

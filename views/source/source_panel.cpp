@@ -5,10 +5,13 @@
 #include <QDirIterator>
 #include <QLabel>
 #include <QPushButton>
+#include <QShowEvent>
 #include <QStackedLayout>
 
+#include "engine/custom/named_files.h"
 #include "views/model/labels.h"
 #include "views/source/code_editor.h"
+#include "views/style/file_dialogs.h"
 #include "views/style/theme.h"
 
 /// Resources in a static library must be named once, outside any namespace, for the linker to keep them.
@@ -49,11 +52,10 @@ SourcePanel::SourcePanel(RunModel& model)
   layout->addWidget(report_);
 
   connect(files_, &QComboBox::activated, this, &SourcePanel::showChosen);
-  connect(save_, &QPushButton::clicked, this, [this] {
-    if (const auto& build = model_.build(); build && saveAll()) emit runRequested(text(build->description_path()));
-  });
+  connect(save_, &QPushButton::clicked, this, &SourcePanel::saveAndRun);
   connect(&model, &RunModel::changed, this, [this](int changes) {
-    if (!model_.build() && (changes & (RunModel::Build | RunModel::Selection))) showBuiltIn();
+    if (!model_.build() && ((changes & RunModel::Build) || (isVisible() && (changes & RunModel::Selection))))
+      showBuiltIn();
     if (model_.build() && (changes & RunModel::Build)) showBuild();
   });
   showBuiltIn();
@@ -63,15 +65,63 @@ bool SourcePanel::hasUnsavedEdits() const {
   return std::ranges::any_of(own_, [](const auto& file) { return file.second->isModified(); });
 }
 
+void SourcePanel::showEvent(QShowEvent* event) {
+  if (!model_.build() && !event->spontaneous()) showBuiltIn();
+}
+
+void SourcePanel::complain(const QString& sentence) {
+  report_->setForegroundRole(QPalette::LinkVisited);
+  report_->setText(sentence);
+}
+
+bool SourcePanel::save(CodeEditor& editor) {
+  const QString why = editor.isModified() ? editor.save() : QString();
+  if (!why.isEmpty()) complain(why);
+  return why.isEmpty();
+}
+
 bool SourcePanel::saveAll() {
-  for (const auto& [path, editor] : own_) {
-    const QString why = editor->isModified() ? editor->save() : QString();
-    if (why.isEmpty()) continue;
-    report_->setText(why);
-    report_->show();
-    return false;
+  return std::ranges::count_if(own_, [this](const auto& file) { return !save(*file.second); }) == 0;
+}
+
+void SourcePanel::saveAndRun() {
+  if (!model_.build()) return;
+  const wire::Build build = model_.build().value();
+  for (const QString& path : {text(build.source_path()), text(build.description_path())}) {
+    if (!own_.contains(path) || !own_.at(path)->isModified()) continue;
+    if (const QFileInfo file(path); file.exists() && !file.isWritable()) {
+      return askForFolder(window(), tr("This kernel is read-only: choose a folder for your copy"), QDir::homePath(),
+                          [this](const QString& folder) { runCopyIn(folder); });
+    }
+    if (!save(*own_.at(path))) return;
   }
-  return true;
+  emit runRequested(text(build.description_path()));
+}
+
+void SourcePanel::runCopyIn(const QString& folder) {
+  if (!model_.build()) return;
+  const QString description = text(model_.build().value().description_path());
+  const QDir home = QFileInfo(description).dir();
+  const auto copyOf = [&](const QString& path) { return QDir(folder).filePath(home.relativeFilePath(path)); };
+  QStringList originals{description};
+  for (const auto& path : engine::custom::filesNamedBy(description.toStdString())) originals << text(path);
+  for (const QString& path : originals) {
+    if (home.relativeFilePath(path).startsWith(".."))
+      return complain(tr("%1 lies outside its kernel's folder.").arg(path));
+    if (QFileInfo::exists(copyOf(path)))
+      return complain(tr("%1 already exists; choose another folder.").arg(copyOf(path)));
+  }
+  for (const QString& path : originals) {
+    const QString copy = copyOf(path);
+    QDir().mkpath(QFileInfo(copy).path());
+    if (QFile file(path); !file.copy(copy)) return complain(tr("Cannot write %1: %2.").arg(copy, file.errorString()));
+    QFile::setPermissions(copy, QFile::permissions(copy) | QFile::WriteOwner);
+    if (!own_.contains(path)) continue;
+    CodeEditor* editor = own_[copy] = own_.extract(path).mapped();
+    editor->moveTo(copy);
+    if (!save(*editor)) return;
+  }
+  emit runRequested(copyOf(description));
 }
 
 void SourcePanel::showBuiltIn() {
@@ -101,8 +151,9 @@ CodeEditor* SourcePanel::openFile(const QString& path) {
   }
   // It may have been changed in another editor; but what was typed here is never thrown away.
   QFile file(path);
-  if (!editor->isModified() && (!file.open(QIODevice::ReadOnly) || QString::fromUtf8(file.readAll()) != editor->text()))
-    editor->load(path);
+  if (editor->isModified()) return editor;
+  const bool isSame = file.open(QIODevice::ReadOnly) && QString::fromUtf8(file.readAll()) == editor->text();
+  isSame ? editor->moveTo(path) : void(editor->load(path));
   return editor;
 }
 

@@ -24,12 +24,18 @@ class SourcePanel final : public QWidget {
   bool hasUnsavedEdits() const;
   /// Saves every edited file. Returns false, and says why in the panel, if one could not be written.
   bool saveAll();
+  /// Copies the kernel on show, with its edits and the files that it names, into a folder, and runs it there.
+  void runCopyIn(const QString& folder);
 
  signals:
   /// The user has saved, and wants this description compiled and run.
   void runRequested(const QString& descriptionPath);
 
  private:
+  void showEvent(QShowEvent* event) override;
+  void saveAndRun();
+  bool save(CodeEditor& editor);
+  void complain(const QString& sentence);
   CodeEditor* openFile(const QString& path);
   void showBuiltIn();
   void showBuild();

@@ -2,6 +2,7 @@
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QRegularExpression>
 
 namespace isobar::views {
 namespace {
@@ -13,6 +14,12 @@ QFileDialog* openDialog(QWidget* parent, const QString& title, const QString& fi
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->open();
   return dialog;
+}
+
+QStringList endingsOf(const QString& filters) {
+  QStringList endings;
+  for (const auto& match : QRegularExpression(R"(\*(\.[\w.]+))").globalMatch(filters)) endings << match.captured(1);
+  return endings;
 }
 
 }  // namespace
@@ -41,8 +48,8 @@ void askToSave(QWidget* parent, const QString& title, const QString& filters, st
   dialog->setOption(QFileDialog::DontConfirmOverwrite);  // The name is not final until it has its ending.
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   QObject::connect(dialog, &QFileDialog::fileSelected, parent, [=, use = std::move(use)](QString path) {
-    if (!filters.contains("*." + QFileInfo(path).suffix() + ")"))
-      path += dialog->selectedNameFilter().section('*', 1).chopped(1);
+    if (std::ranges::none_of(endingsOf(filters), [&](const QString& ending) { return path.endsWith(ending); }))
+      path += endingsOf(dialog->selectedNameFilter()).value(0);
     if (!QFileInfo::exists(path)) return use(path);
     auto* question = new QMessageBox(QMessageBox::Question, title,
                                      QFileDialog::tr("%1 already exists. Replace it?").arg(QFileInfo(path).fileName()),

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <QCoreApplication>
-#include <QDir>
+#include <QString>
+
+#include "engine/core/installation.h"
 
 namespace isobar::views {
 
 /// Of what is installed with the program: "cases", "demos", "kernels" or "lessons".
 inline QString sharedFolder(const char* name) {
-  return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/isobar/" + name);
+  return QString::fromStdString(engine::installed("share/isobar") / name);
 }
 
 }  // namespace isobar::views

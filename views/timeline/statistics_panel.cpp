@@ -128,7 +128,7 @@ class StatisticsPanel final : public QWidget {
                       : range.startNs <= whole.startNs && range.endNs >= whole.endNs
                           ? tr("All %1 of the timeline; Shift+drag there to mark a part.").arg(length)
                           : tr("The %1 in view; Shift+drag there to mark a part.").arg(length)};
-    if (model_.recording().totals().eventsOmitted() + model_.recording().events().dropped() > 0)
+    if (model_.recording().eventsOmitted() > 0)
       lines.back() += tr(" Events that were kept as totals only are left out, so their time counts as idle.");
     const auto describe = [](const profiler::DeviceUse& use) {
       QString line = tr("%1 is idle for %2 (%3).")

@@ -26,8 +26,12 @@ QString StatisticsTable::labelOf(const profiler::NameStatistics& row) {
 void StatisticsTable::show(std::vector<profiler::NameStatistics> rows) {
   beginResetModel();
   rows_ = std::move(rows);
-  const auto isLess = [this](const profiler::NameStatistics& a, const profiler::NameStatistics& b) {
-    return sortColumn_ == Name ? labelOf(a).compare(labelOf(b), Qt::CaseInsensitive) < 0
+  std::unordered_map<std::string, QString> labels;
+  for (const profiler::NameStatistics& row : rows_) {
+    if (sortColumn_ == Name) labels[row.name] = labelOf(row).toCaseFolded();
+  }
+  const auto isLess = [&](const profiler::NameStatistics& a, const profiler::NameStatistics& b) {
+    return sortColumn_ == Name ? labels.at(a.name) < labels.at(b.name)
                                : figureOf(a, sortColumn_) < figureOf(b, sortColumn_);
   };
   if (sortColumn_ >= 0)

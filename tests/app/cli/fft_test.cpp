@@ -33,6 +33,8 @@ TEST_F(FftCli, RunsAnyLength) {
 }
 
 TEST_F(FftCli, AFileGivesNumPysAnswerHoweverItWasSaved) {
+  writeNpy<double>(folder / "x.npy", "'descr': '<f8', 'fortran_order': False", "(2,)", {1, 1e300});
+  expectOneSentence(transform + " --precision fp32", 2, "x.npy");
   // [[1, 2, 3, 4], [0, 1, 0, 0]]
   const std::vector<double> spectra{10, 0, -2, 2, -2, 0, -2, -2, 1, 0, 0, -1, -1, 0, 0, 1};
   writeNpy<double>(folder / "x.npy", "'descr': '<f8', 'fortran_order': False", "(2, 4)", {1, 2, 3, 4, 0, 1, 0, 0});

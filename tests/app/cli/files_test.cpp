@@ -59,15 +59,6 @@ TEST_F(CliFiles, ARestartGoesOnBitForBit) {
   }
 }
 
-TEST_F(CliFiles, ACheckpointOfTheFirstFormatStillRestarts) {
-  const std::string restart = "isobar run olam --restart '" ISOBAR_CHECKPOINTS "/version-1.nc'";
-  const Json saved = json(restart + " --steps 0");
-  EXPECT_EQ(saved["days"], 0.25);
-  EXPECT_NEAR(saved["max_w"], 0.0129407, 1e-6);
-  EXPECT_NEAR(saved["min_surface_pressure_hpa"], 990.947, 0.01);
-  EXPECT_EQ(json(restart + " --steps 2")["last_step"], 14);
-}
-
 TEST_F(CliFiles, ARestartKeepsItsCaseFileAndItsWater) {
   std::filesystem::copy_file(ISOBAR_CASES "/moist-baroclinic-wave.toml", folder / "mine.toml");
   json(tiny + " --case mine.toml --steps 6 --checkpoint whole");

@@ -68,6 +68,13 @@ TEST_F(Tracing, ACrashKeepsWhatWasRecorded) {
               testing::AllOf(testing::HasSubstr("ended by a signal (Killed)"), testing::HasSubstr("may be missing")));
 }
 
+TEST_F(Tracing, AfterKill9TheProgramRunsOnAndItsSpoolGoes) {
+  const Outcome outcome = runShell(folder, R"(mkdir t
+      (TMPDIR=$PWD/t isobar trace -- isobar_mock_program 5 pause pause pause 5 &
+       until ls t/*/* >/dev/null 2>&1; do sleep 0.02; done; kill -9 $!) | cat; ls t)");
+  EXPECT_EQ(outcome.output, "done\n");
+}
+
 TEST_F(Tracing, StartAndDurationChooseAStretch) {
   EXPECT_EQ(
       traced(

@@ -6,10 +6,8 @@ add_dependencies(isobar_window_fixture isobar-ui)
 isobar_test(isobar_window_tests
   SOURCES calculator_test.cpp compare_test.cpp fft_test.cpp files_test.cpp map_test.cpp own_kernel_test.cpp
           running_test.cpp sweep_test.cpp tuning_test.cpp documents_test.cpp inspect_test.cpp ranks_test.cpp
-          remote_test.cpp finish_test.cpp lesson_file_test.cpp lesson_test.cpp traces_test.cpp
+          remote_test.cpp finish_test.cpp lesson_file_test.cpp lesson_test.cpp traces_test.cpp mishaps_test.cpp
   LIBRARIES isobar_mesh isobar_session isobar_window_fixture Qt6::Svg ${QSCINTILLA_LIBRARY})
-set_source_files_properties(calculator_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS ISOBAR_STORED_CAPTURES="${PROJECT_SOURCE_DIR}/tests/profiler/captures")
 set_source_files_properties(documents_test.cpp PROPERTIES
   COMPILE_DEFINITIONS ISOBAR_SAMPLE_FIELDS="${PROJECT_SOURCE_DIR}/../shared/samples/fields")
 

@@ -6,6 +6,7 @@
 
 #include "profiler/occupancy/architecture.h"
 #include "tests/app/desktop/window_fixture.h"
+#include "tests/support/programs.h"
 #include "views/style/theme.h"
 
 namespace isobar::tests {
@@ -23,7 +24,7 @@ class Calculator : public Window {
   }
 
   void openGpuCapture() {
-    useFileDialog(Qt::Key_O, ISOBAR_STORED_CAPTURES "/version-1.isobar");
+    useFileDialog(Qt::Key_O, (tests::storedFolder() / "gpu-run.isobar").c_str());
     AWAIT(label("kernelName") == "columnSolve");
   }
 

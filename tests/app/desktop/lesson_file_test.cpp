@@ -1,6 +1,7 @@
 #include <random>
 
 #include "engine/core/error.h"
+#include "tests/support/programs.h"
 #include "tests/support/scratch.h"
 #include "views/lesson/lesson.h"
 #include "views/lesson/prose.h"
@@ -52,6 +53,18 @@ std::string digestOf(const views::Lesson& lesson) {
                            [](const views::Mention& mention) { return mention.name + mention.arguments.join(""); });
   }
   return all.toStdString();
+}
+
+TEST(LessonFile, OneOfFormatVersion1OpensWholeAndALaterOneIsRefused) {
+  EXPECT_EQ(digestOf(views::readLesson(storedFolder() / "lesson.md")),
+            "A stored lesson|It has a recording, a question and a live step.|0 One kernel slider+timeline columnSolve "
+            "0<p>In blocks of <b>block</b> threads, it takes <b>time</b>.</p><p>What does the field look like?</p>|0 "
+            "One kernel field columnSolve 0<p>What does the field look like?</p><p>Like <i>this</i>.</p>|1 A transform "
+            "signal  0<p>It runs here.</p>");
+  EXPECT_EQ(digestOf(lessonFrom(std::string("<!-- format = 1 -->\n") + kSmallLesson)),
+            digestOf(lessonFrom(kSmallLesson)));
+  EXPECT_THAT([] { lessonFrom("<!-- format = 2 -->\n### Novelty"); },
+              throwsSaying<engine::InputError>("l.md has format version 2, and this Isobar reads 1"));
 }
 
 TEST(LessonFile, IsReadTheSameHoweverItWasSaved) {

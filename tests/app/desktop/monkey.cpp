@@ -13,8 +13,8 @@
 #include <csignal>
 #include <random>
 
+#include "app/desktop/application.h"
 #include "app/desktop/lesson_window.h"
-#include "app/desktop/window_bench.h"
 
 namespace isobar::tests {
 namespace {

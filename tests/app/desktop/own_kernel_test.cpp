@@ -2,6 +2,7 @@
 
 #include "tests/app/desktop/window_fixture.h"
 #include "tests/support/programs.h"
+#include "views/source/source_panel.h"
 
 namespace isobar::tests {
 namespace {
@@ -41,6 +42,18 @@ TEST_F(Window, ANewKernelIsDraftedEditedAndCompiled) {
   choose("sourceFile", "PTX");
   EXPECT_TRUE(editorOf(find("sourceViewer")).text().contains("fma.rn.f32"));
   AWAIT(hasGpu() ? pointsPlotted("curvePlots", 0) == 4096 : label("bannerText").contains("only on an NVIDIA GPU"));
+
+  // What another editor has saved is replaced only on a second try.
+  editor.append("// Ours\n");
+  last_write_time(folder / "saxpy.cu", last_write_time(folder / "saxpy.cu") + std::chrono::seconds(5));
+  QTest::mouseClick(find("saveSource"), Qt::LeftButton);
+  EXPECT_TRUE(label("buildReport").startsWith("Another program has changed saxpy.cu"));
+
+  const ScratchFolder mine;
+  find<views::SourcePanel>("source")->runCopyIn(QString::fromStdString(mine.path()));
+  EXPECT_THAT(readFile(mine / "saxpy.cu"), testing::EndsWith("// Ours\n"));
+  EXPECT_THAT(readFile(folder / "saxpy.cu"), testing::EndsWith("}\n"));
+  AWAIT(window->model().build() && window->model().build()->source_path() == mine / "saxpy.cu");
 }
 #endif
 

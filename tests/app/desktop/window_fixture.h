@@ -8,8 +8,8 @@
 #include <QComboBox>
 #include <QLabel>
 
+#include "app/desktop/application.h"
 #include "app/desktop/main_window.h"
-#include "app/desktop/window_bench.h"
 #include "tests/support/scratch.h"
 
 /// Runs the window until a condition holds, or fails the test.

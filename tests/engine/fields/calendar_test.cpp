@@ -51,10 +51,13 @@ TEST(Calendars, TakeUnitsAsFilesSpellThem) {
   EXPECT_EQ(decoded("", "min since 1992-10-8 15:15:42.2 -6:00", 1), "1992-10-08 21:16:42");
   EXPECT_EQ(decoded("", "s since 2000-01-01 00:00:00+0530", 0), "1999-12-31 18:30:00");
   EXPECT_EQ(decoded("", "days since 2000-1-1 UTC", -1), "1999-12-31 00:00:00");
+  EXPECT_EQ(decoded("", "days since 20000102", 1), "2000-01-03 00:00:00");
+  EXPECT_EQ(decoded("", "days since 20000102T063015Z", 1), "2000-01-03 06:30:15");
   EXPECT_EQ(decoded("", "months since 2000-01-01", 13.5), "2001-02-15 00:00:00");
   EXPECT_EQ(decoded("", "day as %Y%m%d.%f", 19790131.75), "1979-01-31 18:00:00");
   EXPECT_EQ(decoded("", "month as %Y%m.%f", 197902), "1979-02-01 00:00:00");
-  for (const char* units : {"days since 1-JAN-1901", "furlongs since 2000-01-01", "days since yesterday", "days"})
+  for (const char* units :
+       {"days since 1-JAN-1901", "furlongs since 2000-01-01", "days since yesterday", "days since 200001021", "days"})
     EXPECT_EQ(decoded("", units, 1), "none") << units;
   EXPECT_EQ(decoded("", "days since 2000-01-01", 1e30), "none");
 }

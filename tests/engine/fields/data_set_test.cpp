@@ -108,6 +108,8 @@ TEST_F(DataSets, AreSubtractedAtTheTimesThatTheyShare) {
   EXPECT_NEAR(anomaly.least, -7, 1e-12);
   EXPECT_NEAR(anomaly.most, -5, 1e-12);
 
+  EXPECT_EQ(openFields({{first}, {}, {made({1, 1 + 1e-6, 2}).write(folder / "c.nc")}})->contents().timeCount(), 2);
+
   const auto refused = [&](const MadeFile& file, const std::string& cause) {
     expectRefusal({{first}, {}, {file.write(folder / "d.nc")}}, cause);
   };

@@ -54,7 +54,7 @@ TEST_F(Experiments, AMistakeNamesItsLineAndKey) {
            {"days = -1", "line 2, days: it must be a number"},
            {"steps = 1.5", "line 2, steps: it must be a whole number"},
            {"days = 1\nsteps = 1", "line 3, steps: give days or steps"},
-           {"format = 2\nnew = 1", "line 2, format: this version of Isobar reads only format 1"},
+           {"format = 2\nnew = 1", "has format version 2"},
            {"[settings]\nnxp = {}", "line 3, nxp"}}) {
     EXPECT_THAT([&] { read("workload = 'olam'\n" + mistake.first); }, tests::throwsSaying<InputError>(mistake.second));
   }

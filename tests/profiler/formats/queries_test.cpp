@@ -8,6 +8,21 @@
 namespace isobar::profiler {
 namespace {
 
+TEST(TraceEmitter, PastItsBoundEventsCountInTheTotalsAlone) {
+  Recording recording;
+  TraceEmitter emitter([&](wire::Record&& record) { recording.apply(std::move(record)); });
+  emitter.mostInDetail = 25;
+  ProgramTrace trace(emitter.types(), 0);
+  emitter.begin({}, {});
+  for (std::int64_t count = 1; count <= 50; ++count) {
+    trace.add({trace.streamRow(1, 0, 1), trace.kernelType("k", {}), 10 * count, 10 * count + 3});
+    if (count % 10 == 0) emitter.emitEvents(trace, 0);
+  }
+  EXPECT_EQ(recording.events().size(), 20);
+  EXPECT_EQ(recording.eventsOmitted(), 30);
+  EXPECT_EQ(recording.totals().ofKind(wire::EventType::KERNEL).count, 50);
+}
+
 /// Kernels, copies and calls that overlap at random, in batches that come out of order as a live program's do.
 class RandomTrace : public testing::Test {
  protected:

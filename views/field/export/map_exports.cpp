@@ -1,7 +1,7 @@
 #include "views/field/export/map_exports.h"
 
+#include <QApplication>
 #include <QBoxLayout>
-#include <QBuffer>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFileInfo>
@@ -16,6 +16,7 @@
 #include "views/model/labels.h"
 #include "views/style/file_dialogs.h"
 #include "views/style/picture_dialog.h"
+#include "views/style/png.h"
 #include "views/style/theme.h"
 
 namespace isobar::views {
@@ -40,7 +41,8 @@ MapExports::MapExports(RunModel& model, SceneFeed& feed, Globe& globe)
   add("exportPicture", tr("Export map as &picture…"), [this] { ask(false); });
   add("exportVideo", tr("Export map as &video…"), [this] { ask(true); });
   add("exportVtk", tr("Export frame as V&TK…"), [this] {
-    askToSave(globe_.window(), tr("Export frame"), tr("VTK polygons (*.vtp);;VTK unstructured grid (*.vtu)"),
+    askToSave(QApplication::activeWindow(), tr("Export frame"),
+              tr("VTK polygons (*.vtp);;VTK unstructured grid (*.vtu)"),
               [this](const QString& path) { saveVtk(path); });
   });
   enableActions();
@@ -51,7 +53,8 @@ MapExports::~MapExports() { delete progress_; }
 void MapExports::enableActions() {
   const Scene& scene = feed_.scene();
   for (QAction* action : actions_) action->setEnabled(scene.colours.surface != nullptr);
-  if (scene.isMean || model_.recording().furthestStep() == 0) actions_[1]->setEnabled(false);
+  if (!openGl().isUsable()) actions_[0]->setEnabled(false);
+  if (!openGl().isUsable() || scene.isMean || model_.recording().furthestStep() == 0) actions_[1]->setEnabled(false);
 }
 
 void MapExports::ask(bool isVideo) {
@@ -124,11 +127,7 @@ void MapExports::savePicture(const QString& path, const Choices& choices) {
     if (!picture->drawNextTile()) return showProgress(picture->progress());
     pulse->stop();
     progress->deleteLater();
-    write(path, [image = picture->image()] {
-      QBuffer png;
-      if (!image.save(&png, "PNG")) throw engine::RunError("The picture could not be encoded.");
-      return png.data().toStdString();
-    });
+    write(path, [image = picture->image()] { return pngOf(image).toStdString(); });
   });
   pulse->start(0);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// For names and attributes, which files spell in many ways.
+// Taking text apart, and matching names that files spell in many ways.
 
 #include <algorithm>
 #include <string>

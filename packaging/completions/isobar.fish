@@ -1,0 +1,1 @@
+complete -c isobar -a '(isobar complete (commandline -opc)[2..] (commandline -ct))'

@@ -1,0 +1,2 @@
+isobar_library(isobar_logistic SOURCES logistic.cpp CUDA_SOURCES logistic.cu PUBLIC isobar_workload)
+isobar_test(isobar_example_tests SOURCES logistic_test.cpp LIBRARIES isobar_logistic isobar_session)
