@@ -12,7 +12,7 @@ add_executable(isobar cli/bench.cpp cli/commands.cpp cli/compare.cpp cli/curves.
                cli/ladder.cpp cli/main.cpp cli/model_bench.cpp cli/queries.cpp cli/report.cpp cli/run.cpp
                cli/run_files.cpp cli/sample_capture.cpp cli/scale.cpp cli/serve.cpp cli/set_up.cpp cli/slices.cpp
                cli/tune.cpp cli/tuning_bench.cpp cli/child_program.cpp cli/summary.cpp cli/trace.cpp cli/trace_bench.cpp
-               cli/trace_files.cpp cli/doctor.cpp cli/self_description.cpp)
+               cli/trace_files.cpp cli/command_bench.cpp cli/doctor.cpp cli/self_description.cpp)
 isobar_configure(isobar)
 target_link_libraries(isobar PRIVATE isobar_advice isobar_experiment isobar_fields isobar_results isobar_signature
                                      isobar_spool isobar_worker CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "app/cli/command_bench.h"
 #include "app/cli/commands.h"
 #include "app/cli/model_bench.h"
 #include "app/cli/report.h"
@@ -31,6 +32,7 @@ void benchCommand(const BenchOptions& bench, const DeviceOptions& options, bool 
   run("tuning", [&] { return benchTuning(device); });
   run("profiler", [&] { return profiler::benchResponse(device, engine::workloadTypes().front()); });
   run("trace", [&] { return benchTraces(std::llround(bench.events), bench.seed); });
+  run("commands", [&] { return benchCommands(std::string(backendName(device.backend))); });
 
   Report report;
   report.json = {{"device", device.name}, {"backend", backendName(device.backend)}};

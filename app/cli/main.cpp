@@ -357,7 +357,7 @@ class CommandLine {
   void addBench() {
     CLI::App& command = addCommand(app_, "bench", "Time the workloads and the profiler, beside their peers",
                                    "isobar bench fft", [this] { benchCommand(bench_, device_, json_); });
-    std::vector<std::string> suites{"profiler", "trace", "tuning"};
+    std::vector<std::string> suites{"commands", "profiler", "trace", "tuning"};
     for (const engine::WorkloadType& type : engine::workloadTypes()) {
       if (type.bench) suites.push_back(type.name);
     }

@@ -86,10 +86,15 @@ std::shared_ptr<const Grid> gridOf(const Paths& files) {
 }
 
 void widen(FieldRange& range, const std::vector<double>& values) {
+  double least = HUGE_VAL;
+  double most = -HUGE_VAL;
   for (const double value : values) {
-    if (value < range.least || std::isnan(range.least)) range.least = value;
-    if (value > range.most || std::isnan(range.most)) range.most = value;
+    least = std::min(least, value);
+    most = std::max(most, value);
   }
+  if (least > most) return;
+  range.least = std::fmin(range.least, least);
+  range.most = std::fmax(range.most, most);
 }
 
 [[noreturn]] void refuseMeshless(const std::filesystem::path& path, bool wasGivenAsGrid) {

@@ -130,13 +130,20 @@ std::vector<double> readField(const NetcdfFile& file, const Grid& grid, const La
   const std::size_t levelStride = layout.levelAxis ? strideOf(*layout.levelAxis) : 0;
   const bool hasGround = grid.olam && layout.levelAxis && !layout.places.isOnCorners && layout.levelSources[0] == 1;
   std::vector<double> values(levels.size() * sources.size());
-  for (std::size_t place = 0; place < sources.size(); ++place) {
-    const std::size_t offset = sources[place] / width * rowStride + sources[place] % width * columnStride;
-    const double firstOpen = hasGround ? grid.olam->lowestOpen[sources[place]] - 1 : 0;
+  // A block of places at a time, so that the file's order and this one both stay in the cache.
+  constexpr std::size_t kBlock = 1024;
+  std::array<std::size_t, kBlock> offsets{};
+  for (std::size_t first = 0; first < sources.size(); first += kBlock) {
+    const std::span block = sources.subspan(first, std::min(kBlock, sources.size() - first));
+    for (std::size_t place = 0; place < block.size(); ++place)
+      offsets[place] = block[place] / width * rowStride + block[place] % width * columnStride;
     for (std::size_t level = 0; level < levels.size(); ++level) {
-      values[level * sources.size() + place] = static_cast<double>(levels[level]) < firstOpen
-                                                   ? NAN
-                                                   : stored[offset + (levels[level] - *lowest) * levelStride];
+      const double* from = &stored[(levels[level] - *lowest) * levelStride];
+      double* to = &values[level * sources.size() + first];
+      for (std::size_t place = 0; place < block.size(); ++place) to[place] = from[offsets[place]];
+      for (std::size_t place = 0; hasGround && place < block.size(); ++place) {
+        if (static_cast<double>(levels[level]) < grid.olam->lowestOpen[block[place]] - 1) to[place] = NAN;
+      }
     }
   }
   return values;

@@ -1,5 +1,6 @@
 #include "engine/fields/values.h"
 
+#include <cfloat>
 #include <cmath>
 
 #include "engine/core/words.h"
@@ -63,6 +64,15 @@ std::vector<double> readValues(const NetcdfFile& file, const NetcdfVariable& var
   for (double& bound : range) bound = isRangeUnpacked ? bound : asStored(bound);
 
   std::vector<double> values = file.read<double>(variable, slab);
+  const bool isPlain = isReal(variable.type) && scale == 1 && offset == 0 && wrap == 0 && missing.size() == 1;
+  if (isPlain) {
+    const double least = std::max(-DBL_MAX, range[0]);
+    const double most = std::min(DBL_MAX, range[1]);
+    for (const double fill = missing[0]; double& value : values) {
+      if (!(value >= least && value <= most && value != fill)) value = NAN;
+    }
+    return values;
+  }
   for (double& value : values) {
     const double stored = value < 0 ? value + wrap : value;
     value = stored * scale + offset;

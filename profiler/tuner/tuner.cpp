@@ -17,7 +17,8 @@ using engine::BlockShape;
 using Shapes = std::vector<BlockShape>;
 
 constexpr std::size_t kInterleaved = 8;  // Shapes timed together, which is also how results stream.
-constexpr std::size_t kSmallSpace = 64;  // One this small is always tried whole, whatever the budget.
+constexpr std::size_t kSmallSpace = 64;  // One this small is tried whole whatever the budget, unless trials are slow.
+constexpr double kSlowTrialSeconds = 0.1;
 constexpr std::size_t kFinalists = 6;
 constexpr std::size_t kCountedTogether = 64;
 
@@ -202,7 +203,8 @@ class Tuner {
     }
   }
 
-  void search(const std::string& kernel, double seconds) {
+  /// A built-in kernel's trial takes a whole step, which on a large problem is much of the budget.
+  void search(const std::string& kernel, double seconds, double trialSeconds) {
     const engine::Kernel& own = kernelNamed(kernel);
     const engine::Kernel bare{own.spec};
     // A built-in kernel's space is whatever can run. The user's is what they declared, so its limits are reported.
@@ -217,8 +219,11 @@ class Tuner {
       if (key.first == kernel) report(trial);
     }
     const std::int64_t startNs = engine::nowNs();
+    const bool isSlow = !own.spec.precompile && trialSeconds > kSlowTrialSeconds;
     const std::size_t batch =
-        own.spec.precompile ? 6 * std::max(2U, std::thread::hardware_concurrency()) : kInterleaved;
+        own.spec.precompile ? 6 * std::max(2U, std::thread::hardware_concurrency())
+        : isSlow            ? static_cast<std::size_t>(std::clamp<double>(seconds / trialSeconds, 1, kInterleaved))
+                            : kInterleaved;
     do {
       Shapes shapes = search.next(batch);
       // A compiler runs on every core, so a short line is topped up to keep them all busy.
@@ -228,22 +233,24 @@ class Tuner {
       if (shapes.empty()) break;
       if (!attempt(kernel, shapes)) return;
       for (const BlockShape& shape : shapes) report(*find(kernel, shape));
-    } while (search.size() <= kSmallSpace || engine::secondsSince(startNs) < seconds);
+    } while ((search.size() <= kSmallSpace && !isSlow) || engine::secondsSince(startNs) < seconds);
     chooseWinner(kernel, own.spec.defaultShape, search.size(), search.tried());
   }
 
   void searchAll(const std::vector<std::string>& kernels) {
     // Each kernel's part of the budget follows its part of a step's time, since that is where there is most to gain.
     std::vector<double> weights;
+    const std::int64_t defaultsStartNs = engine::nowNs();
     for (const std::string& kernel : kernels) {
       if (!attempt(kernel, {kernelNamed(kernel).spec.defaultShape})) return;
       weights.push_back(std::max(find(kernel, kernelNamed(kernel).spec.defaultShape)->time_ns(), 1.0));
     }
+    const double trialSeconds = engine::secondsSince(defaultsStartNs) / static_cast<double>(kernels.size());
     for (std::size_t i = 0; i < kernels.size() && !job_.isCancelled(); ++i) {
       const double share =
           weights[i] / std::accumulate(weights.begin() + static_cast<std::ptrdiff_t>(i), weights.end(), 0.0);
       const double left = request_.budget_seconds() - engine::secondsSince(startNs_);
-      search(kernels[i], request_.budget_seconds() > 0 ? share * left : INFINITY);
+      search(kernels[i], request_.budget_seconds() > 0 ? share * left : INFINITY, trialSeconds);
     }
     if (job_.isCancelled()) return;
     confirm();
