@@ -1,5 +1,6 @@
 isobar_library(isobar_core
-  SOURCES core/block_shape.cpp core/interrupts.cpp core/output_file.cpp core/shared_library.cpp core/text.cpp core/user_files.cpp
+  SOURCES core/block_shape.cpp core/interrupts.cpp core/output_file.cpp core/shared_library.cpp core/spelling.cpp
+          core/text.cpp core/user_files.cpp
   PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
 
 isobar_library(isobar_exec

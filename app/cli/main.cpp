@@ -94,6 +94,8 @@ class CommandLine {
       return exitCode_;
     } catch (const CLI::Success& help) {
       return app_.exit(help);
+    } catch (const CLI::ExtrasError& error) {
+      throw engine::InputError(fmt::format("{}{}; see --help.", error.what(), suggestionFor(app_, words_)));
     } catch (const CLI::ParseError& error) {
       throw engine::InputError(fmt::format("{}; see --help.", error.what()));
     }

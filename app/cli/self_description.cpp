@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <regex>
 
+#include "engine/core/spelling.h"
+
 namespace isobar::app {
 namespace {
 
@@ -103,6 +105,18 @@ std::vector<std::string> completions(const CLI::App& program, const std::vector<
   }
   std::erase_if(offers, [&](const std::string& offer) { return !offer.starts_with(begun); });
   return offers;
+}
+
+std::string suggestionFor(const CLI::App& program, const std::vector<std::string>& words) {
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (word != words.begin() && !word->starts_with("--")) continue;
+    std::vector<std::string> begun(words.begin(), word);
+    begun.emplace_back(word->starts_with("--") ? "--" : "");
+    const std::vector<std::string> known = completions(program, begun);
+    const std::string name = word->substr(0, word->find('='));
+    if (std::ranges::count(known, name) == 0) return engine::suggestion(name, known);
+  }
+  return {};
 }
 
 }  // namespace isobar::app

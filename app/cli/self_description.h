@@ -17,4 +17,7 @@ std::string manualPage(const CLI::App& program);
 /// What the last of the words typed so far could become. With none, the shell offers files.
 std::vector<std::string> completions(const CLI::App& program, const std::vector<std::string>& words);
 
+/// For the first of the words that looks like a misspelt command or option; see engine::suggestion.
+std::string suggestionFor(const CLI::App& program, const std::vector<std::string>& words);
+
 }  // namespace isobar::app

@@ -85,13 +85,16 @@ Kernel Executor::reshaped(const Kernel& kernel, const BlockShape& shape) {
 }
 
 void Executor::atFirstLaunch(const std::string& name, const std::function<void()>& step,
-                             const std::function<void(const void*)>& visit) {
+                             const std::function<void(const void*)>& visit, bool endsThere) {
   struct Ambush final : LaunchObserver {
-    Ambush(Executor& owner, const std::string& kernel, const std::function<void(const void*)>& action)
-        : executor(owner), name(kernel), visit(action) {
+    Ambush(Executor& owner, const std::string& kernel, std::function<void(const void*)> action)
+        : executor(owner), name(kernel), visit(std::move(action)) {
       executor.observe(this);
     }
-    ~Ambush() override { executor.observe(nullptr); }
+    ~Ambush() override {
+      executor.observe(nullptr);
+      executor.dropsLaunches_ = false;
+    }
     void beforeLaunch(const Kernel& kernel, const void* arguments) override {
       if (kernel.spec.name != name) return;
       executor.observe(nullptr);
@@ -101,14 +104,18 @@ void Executor::atFirstLaunch(const std::string& name, const std::function<void()
 
     Executor& executor;
     const std::string& name;
-    const std::function<void(const void*)>& visit;
+    std::function<void(const void*)> visit;
   };
-  const Ambush ambush(*this, name, visit);
+  const Ambush ambush(*this, name, [&](const void* arguments) {
+    visit(arguments);
+    dropsLaunches_ = endsThere;
+  });
   step();
 }
 
 void Executor::launch(const Kernel& kernel, const void* arguments, void* stream) {
   if (observer_) observer_->beforeLaunch(kernel, arguments);
+  if (dropsLaunches_) return;
   const std::span<const ThreadSpan> threads = run(kernel, arguments, stream);
   if (observer_) observer_->afterLaunch(kernel, threads);
 }

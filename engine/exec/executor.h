@@ -129,8 +129,9 @@ class Executor {
   void observe(LaunchObserver* observer) { observer_ = observer; }
   /// Calls `step`, and `visit` with the arguments of its first launch of the named kernel, just before that launch.
   /// A first launch may be repeated, in any shape, so `visit` can time or measure it. No observer may be attached.
+  /// With `endsThere`, the step's remaining launches are left out, and the state must then be restored.
   void atFirstLaunch(const std::string& name, const std::function<void()>& step,
-                     const std::function<void(const void* arguments)>& visit);
+                     const std::function<void(const void* arguments)>& visit, bool endsThere = false);
 
  protected:
   explicit Executor(Device device) : device_(std::move(device)) {}
@@ -144,6 +145,7 @@ class Executor {
   Device device_;
   std::deque<Kernel> kernels_;
   LaunchObserver* observer_ = nullptr;
+  bool dropsLaunches_ = false;
   Ranks* ranks_ = nullptr;
   std::size_t bytesAllocated_ = 0;
 };

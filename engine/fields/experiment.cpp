@@ -7,6 +7,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "engine/core/spelling.h"
 #include "engine/core/text.h"
 #include "engine/core/user_files.h"
 #include "engine/core/words.h"
@@ -123,7 +124,10 @@ std::string experimentText(const Experiment& experiment) {
 
 TomlKind tomlKindOf(const std::filesystem::path& path) {
   const toml::table table = parseToml(readFile(path), path);
-  if (table.contains("workload")) return TomlKind::Experiment;
+  // With a slip in that key it is still an experiment, whose reader then names the slip.
+  for (const auto& [key, value] : table) {
+    if (!suggestion(key.str(), std::array<std::string, 1>{"workload"}).empty()) return TomlKind::Experiment;
+  }
   return table.contains("initial") ? TomlKind::Case : TomlKind::Kernel;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "engine/core/error.h"
+#include "engine/core/spelling.h"
 #include "engine/core/text.h"
 
 namespace isobar::engine {
@@ -46,7 +47,11 @@ Settings::Settings(std::span<const Parameter> parameters, const Values& given) {
   }
   for (const auto& [name, value] : given) {
     const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
-    if (parameter == parameters.end()) throw InputError(fmt::format("This workload has no setting '{}'.", name));
+    if (parameter == parameters.end()) {
+      std::vector<std::string> names;
+      std::ranges::transform(parameters, std::back_inserter(names), &Parameter::name);
+      throw InputError(fmt::format("This workload has no setting '{}'{}.", name, suggestion(name, names)));
+    }
     if (value.empty()) continue;
     checkValue(*parameter, value);
     values_[name] = value;

@@ -4,25 +4,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 #include <utility>
+#include "engine/core/spelling.h"
 #include "engine/core/user_files.h"
 
 namespace isobar::engine {
 namespace {
-
-std::size_t editDistance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      diagonal =
-          std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (std::tolower(letter) != b[j - 1])}));
-    }
-  }
-  return row.back();
-}
 
 constexpr int kDeepestKey = 128;
 
@@ -54,12 +41,10 @@ std::vector<Entry> Entry::entries() const {
 
 void Entry::allowOnly(std::initializer_list<std::string_view> keys) const {
   for (const Entry& entry : entries()) {
-    const auto distance = [&](std::string_view key) { return editDistance(entry.key(), key); };
-    const std::string_view nearest = *std::ranges::min_element(keys, {}, distance);
-    if (nearest == entry.key()) continue;
-    throw entry.mistake(distance(nearest) <= 2
-                            ? fmt::format("there is no such key here; '{}' may be meant", nearest)
-                            : fmt::format("there is no such key here, only {}", fmt::join(keys, ", ")));
+    if (std::ranges::count(keys, entry.key()) > 0) continue;
+    const std::string hint = suggestion(entry.key(), std::vector<std::string>(keys.begin(), keys.end()));
+    throw entry.mistake("there is no such key here"
+                        + (hint.empty() ? fmt::format(", only {}", fmt::join(keys, ", ")) : hint));
   }
 }
 

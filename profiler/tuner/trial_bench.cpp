@@ -110,6 +110,7 @@ wire::Trial TrialBench::check(const std::string& kernel, const engine::BlockShap
     trial.set_local_bytes(tried.localBytes);
     if (const wire::ShapeOption option = describeOption(executor_, tried, shape); option.has_occupancy())
       trial.set_occupancy(option.occupancy());
+    if (passed_.contains({kernel, shapeText(shape)})) return trial;
     onReady();
     restore();
     workload_.step(1);
@@ -132,6 +133,21 @@ wire::Trial TrialBench::check(const std::string& kernel, const engine::BlockShap
   return trial;
 }
 
+void TrialBench::checkTogether(const TunedShapes& shapes) {
+  try {
+    std::deque<Swap> swaps;
+    for (const auto& [name, shape] : shapes)
+      swaps.emplace_back(executor_.kernel(name), executor_.reshaped(executor_.kernel(name), shape));
+    restore();
+    workload_.step(1);
+    workload_.check();
+  } catch (const std::runtime_error&) {
+    return;  // Checked alone, the one at fault says why.
+  }
+  if (!mismatch().empty()) return;
+  for (const auto& [name, shape] : shapes) passed_.emplace(name, shapeText(shape));
+}
+
 void TrialBench::withShapes(const std::string& kernel, const std::vector<engine::BlockShape>& shapes,
                             const std::function<void(const std::vector<std::function<void()>>&)>& use) {
   engine::Kernel& own = executor_.kernel(kernel);
@@ -148,7 +164,8 @@ void TrialBench::withShapes(const std::string& kernel, const std::vector<engine:
         for (const engine::Kernel& variant : variants)
           launches.emplace_back([&, arguments] { launchExtra(executor_, workload_, variant, arguments); });
         use(launches);
-      });
+      },
+      /*endsThere=*/state_.bytes() > 0);
   executor_.synchronize();
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "engine/exec/timing.h"
 #include "engine/workload/workload.h"
 #include "profiler/tuner/store.h"
@@ -16,6 +18,8 @@ class TrialBench {
 
   /// Runs one step with the shape and compares what it computed. After a CRASHED trial the device may be unusable.
   wire::Trial check(const std::string& kernel, const engine::BlockShape& shape, const std::function<void()>& onReady);
+  /// Runs one step with all of these shapes. If it is right, `check` need not run another for any of them.
+  void checkTogether(const TunedShapes& shapes);
   /// Times the kernel's first launch of a step in each of some shapes that passed their checks.
   std::vector<engine::Timing> time(const std::string& kernel, const std::vector<engine::BlockShape>& shapes,
                                    const engine::TimingPlan& plan);
@@ -35,6 +39,7 @@ class TrialBench {
   engine::Buffer state_;
   std::vector<engine::Output> outputs_;
   std::vector<engine::Buffer> references_;
+  std::set<std::pair<std::string, std::string>> passed_;  // Kernels and shapes.
 };
 
 }  // namespace isobar::profiler

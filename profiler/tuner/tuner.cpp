@@ -17,8 +17,7 @@ using engine::BlockShape;
 using Shapes = std::vector<BlockShape>;
 
 constexpr std::size_t kInterleaved = 8;  // Shapes timed together, which is also how results stream.
-constexpr std::size_t kSmallSpace = 64;  // One this small is tried whole whatever the budget, unless trials are slow.
-constexpr double kSlowTrialSeconds = 0.1;
+constexpr std::size_t kSmallSpace = 64;  // One this small is always tried whole, whatever the budget.
 constexpr std::size_t kFinalists = 6;
 constexpr std::size_t kCountedTogether = 64;
 
@@ -203,8 +202,7 @@ class Tuner {
     }
   }
 
-  /// A built-in kernel's trial takes a whole step, which on a large problem is much of the budget.
-  void search(const std::string& kernel, double seconds, double trialSeconds) {
+  void search(const std::string& kernel, double seconds) {
     const engine::Kernel& own = kernelNamed(kernel);
     const engine::Kernel bare{own.spec};
     // A built-in kernel's space is whatever can run. The user's is what they declared, so its limits are reported.
@@ -219,11 +217,8 @@ class Tuner {
       if (key.first == kernel) report(trial);
     }
     const std::int64_t startNs = engine::nowNs();
-    const bool isSlow = !own.spec.precompile && trialSeconds > kSlowTrialSeconds;
     const std::size_t batch =
-        own.spec.precompile ? 6 * std::max(2U, std::thread::hardware_concurrency())
-        : isSlow            ? static_cast<std::size_t>(std::clamp<double>(seconds / trialSeconds, 1, kInterleaved))
-                            : kInterleaved;
+        own.spec.precompile ? 6 * std::max(2U, std::thread::hardware_concurrency()) : kInterleaved;
     do {
       Shapes shapes = search.next(batch);
       // A compiler runs on every core, so a short line is topped up to keep them all busy.
@@ -233,24 +228,41 @@ class Tuner {
       if (shapes.empty()) break;
       if (!attempt(kernel, shapes)) return;
       for (const BlockShape& shape : shapes) report(*find(kernel, shape));
-    } while ((search.size() <= kSmallSpace && !isSlow) || engine::secondsSince(startNs) < seconds);
+    } while (search.size() <= kSmallSpace || engine::secondsSince(startNs) < seconds);
     chooseWinner(kernel, own.spec.defaultShape, search.size(), search.tried());
   }
 
+  /// A check takes a whole step, so the sizes along x of all the built-in kernels are checked side by side.
+  void checkSizesTogether(const std::vector<std::string>& kernels) {
+    std::vector<TunedShapes> rounds;
+    for (const std::string& name : kernels) {
+      const engine::Kernel bare{kernelNamed(name).spec};
+      if (bare.spec.precompile || kernels.size() == 1) continue;
+      std::size_t round = 0;
+      for (const BlockShape& shape : shapesAlong(bare.spec.defaultShape, {bare.spec.axes.front()})) {
+        if (find(name, shape) || !job_.executor.plan(bare, shape).refusal.empty()) continue;
+        rounds.resize(std::max(rounds.size(), ++round));
+        rounds[round - 1][name] = shape;
+      }
+    }
+    for (const TunedShapes& round : rounds) {
+      if (!job_.isCancelled()) bench_.checkTogether(round);
+    }
+  }
+
   void searchAll(const std::vector<std::string>& kernels) {
+    checkSizesTogether(kernels);
     // Each kernel's part of the budget follows its part of a step's time, since that is where there is most to gain.
     std::vector<double> weights;
-    const std::int64_t defaultsStartNs = engine::nowNs();
     for (const std::string& kernel : kernels) {
       if (!attempt(kernel, {kernelNamed(kernel).spec.defaultShape})) return;
       weights.push_back(std::max(find(kernel, kernelNamed(kernel).spec.defaultShape)->time_ns(), 1.0));
     }
-    const double trialSeconds = engine::secondsSince(defaultsStartNs) / static_cast<double>(kernels.size());
     for (std::size_t i = 0; i < kernels.size() && !job_.isCancelled(); ++i) {
       const double share =
           weights[i] / std::accumulate(weights.begin() + static_cast<std::ptrdiff_t>(i), weights.end(), 0.0);
       const double left = request_.budget_seconds() - engine::secondsSince(startNs_);
-      search(kernels[i], request_.budget_seconds() > 0 ? share * left : INFINITY, trialSeconds);
+      search(kernels[i], request_.budget_seconds() > 0 ? share * left : INFINITY);
     }
     if (job_.isCancelled()) return;
     confirm();

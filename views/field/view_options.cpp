@@ -4,6 +4,7 @@
 #include <QStringList>
 
 #include "engine/core/error.h"
+#include "engine/core/spelling.h"
 
 namespace isobar::views {
 namespace {
@@ -108,7 +109,13 @@ ViewOptions ViewOptions::from(const ViewState& state) {
     if (key == keys.end()) {
       QStringList names;
       for (const Key& known : keys) names << known.name;
-      refuse(QString("The view has no setting '%1'; it has %2, page and place.").arg(entry.key(), names.join(", ")));
+      names << "page"
+            << "place";
+      std::vector<std::string> known;
+      for (const QString& name : names) known.push_back(name.toStdString());
+      const QString hint = QString::fromStdString(engine::suggestion(entry.key().toStdString(), known));
+      refuse(QString("The view has no setting '%1'%2.")
+                 .arg(entry.key(), hint.isEmpty() ? "; it has " + names.join(", ") : hint));
     }
     if (!key->read(entry.value()))
       refuse(QString("The view's %1 must be %2, not '%3'.").arg(key->name, key->wanted, entry.value()));

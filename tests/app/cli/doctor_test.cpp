@@ -60,6 +60,15 @@ TEST_F(Cli, WordsAreCompletedFromTheOptions) {
     EXPECT_EQ(runShell(folder, std::string("isobar complete ") + typed).output, offers) << typed;
 }
 
+TEST_F(Cli, AMisspeltNameIsAnsweredWithTheRightOne) {
+  expectOneSentence("isobar statz", 2, "'stats' may be meant");
+  expectOneSentence("isobar run olam --nxp 4 --levles 12", 2, "'--levels' may be meant");
+  writeFile(folder / "e.toml", "worklaod = 'olam'\n");
+  expectOneSentence("isobar run e.toml", 2, "line 1, worklaod: there is no such key here; 'workload' may be meant");
+  writeFile(folder / "e.toml", "workload = 'olam'\n[settings]\nlevles = 12\n");
+  expectOneSentence("isobar run e.toml", 2, "'levels' may be meant");
+}
+
 TEST_F(Cli, TheManualPageHasEveryCommandThatHelpHas) {
   const std::string page = runShell(folder, "isobar manual").output;
   std::istringstream commands(runShell(folder, "isobar --help | sed -n 's/^  \\([a-z]*\\)   .*/\\1/p'").output);
