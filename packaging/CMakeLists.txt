@@ -35,7 +35,7 @@ install(FILES org.isobar.Isobar.mime.xml DESTINATION share/mime/packages RENAME 
 install(FILES ../resources/icons/isobar.svg DESTINATION share/icons/hicolor/scalable/apps RENAME org.isobar.Isobar.svg
         COMPONENT desktop)
 install(FILES completions/isobar-ui.bash DESTINATION share/bash-completion/completions RENAME isobar-ui COMPONENT desktop)
-isobar_manual_page(isobar-ui desktop "help2man --no-info [[--name=Isobar's window]] [[$<TARGET_FILE:isobar-ui>]]")
+isobar_manual_page(isobar-ui desktop "help2man --no-info [[--name=the Isobar window]] [[--version-string=isobar-ui ${PROJECT_VERSION}]] [[$<TARGET_FILE:isobar-ui>]]")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME isobar)

@@ -9,6 +9,10 @@ foreach(outlines 110m/ne_110m_land 50m/ne_50m_land)
   isobar_share(desktop . ${NATURAL_EARTH_ROOT}/${outlines}.shp ${NATURAL_EARTH_ROOT}/${outlines}.shx)
 endforeach()
 
+find_package(OpenGL REQUIRED COMPONENTS GLX)
+find_package(X11 REQUIRED)
+isobar_library(isobar_glx SOURCES field/glx.cpp PRIVATE OpenGL::GLX X11::X11)
+
 # The map's geometry, which is free of Qt.
 isobar_library(isobar_map_geometry
   SOURCES field/geometry/isosurface.cpp field/geometry/lines.cpp field/geometry/projection.cpp
@@ -48,7 +52,7 @@ isobar_library(isobar_views
           transform/transform_panel.cpp
           ${PROJECT_SOURCE_DIR}/resources/icons/icons.qrc
   PUBLIC isobar_compare isobar_map_geometry isobar_occupancy isobar_trace Qt6::Widgets Qt6::OpenGLWidgets
-  PRIVATE isobar_advice isobar_results isobar_signature isobar_toml ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
+  PRIVATE isobar_advice isobar_glx isobar_results isobar_signature isobar_toml ${QSCINTILLA_LIBRARY} QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg ${VTK_LIBRARIES})
 set_target_properties(isobar_views PROPERTIES AUTOMOC ON AUTORCC ON)
 foreach(shader colours.frag contours.frag isosurface.frag isosurface.vert lines.frag lines.geom lines.vert
                projection.glsl relief.frag surface.vert)

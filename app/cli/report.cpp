@@ -71,9 +71,9 @@ void Report::addTrace(const profiler::Totals& totals, const std::vector<wire::Ke
                {"events_omitted", totals.eventsOmitted()},
                {"top", Json::array()}});
   addLine("");
-  addLine(fmt::format("{} launches took {}; {} copies moved {}; {} records were lost.", kernels.count,
-                      engine::durationText(kernels.totalNs), copies.count, engine::bytesText(copies.bytes),
-                      totals.recordsLost()));
+  addLine(fmt::format("{} launch{} took {}; {} cop{} moved {}; {} records were lost.", kernels.count,
+                      kernels.count == 1 ? "" : "es", engine::durationText(kernels.totalNs), copies.count,
+                      copies.count == 1 ? "y" : "ies", engine::bytesText(copies.bytes), totals.recordsLost()));
   if (totals.eventsOmitted() > 0) {
     addLine(fmt::format("{} events are in these totals but were not kept in detail.", totals.eventsOmitted()));
   }

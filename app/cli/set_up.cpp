@@ -20,8 +20,10 @@ using engine::Parameter;
 void checkSetting(const std::string& workload, const std::string& name, const std::string& value) {
   const std::vector<Parameter>& parameters = engine::runnableType(workload).parameters;
   if (name.empty()) return;
+  // Alone, since others may be required. An unknown name is refused beside them all, for the one that may be meant.
   const auto found = std::ranges::find(parameters, name, &Parameter::name);
-  const engine::Settings checked(std::span(found, found != parameters.end()), {{name, value}});
+  const engine::Settings checked(found == parameters.end() ? std::span(parameters) : std::span(found, 1),
+                                 {{name, value}});
 }
 
 /// A hidden setting is the text of the file that a visible one names, and counts in its place.

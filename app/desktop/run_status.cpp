@@ -42,7 +42,9 @@ void RunStatus::refresh() {
     const profiler::Tally copies = recording.totals().ofKind(wire::EventType::COPY);
     line = QStringList{tr("%1 events").arg(recording.events().size()),
                        tr("%1 launches in %2").arg(kernels.count).arg(views::durationLabel(kernels.totalNs)),
-                       tr("%1 copies of %2").arg(copies.count).arg(views::bytesLabel(copies.bytes))};
+                       (copies.count == 1 ? tr("%1 copy of %2") : tr("%1 copies of %2"))
+                           .arg(copies.count)
+                           .arg(views::bytesLabel(copies.bytes))};
   }
   if (const double rate = status.steps_per_second(); rate > 0) {
     line << tr("%1 steps/s").arg(numberLabel(rate));

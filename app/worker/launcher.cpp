@@ -9,11 +9,13 @@
 
 #include <atomic>
 #include <csignal>
+#include <fstream>
 #include <regex>
 
 #include "engine/core/error.h"
 #include "engine/core/installation.h"
 #include "engine/core/temporary_folder.h"
+#include "engine/core/text.h"
 #include "engine/core/user_files.h"
 #include "engine/registry.h"
 #include "profiler/session/crew.h"
@@ -22,7 +24,21 @@ namespace isobar::app {
 namespace {
 
 constexpr int kNotFound = 127;
-std::atomic<pid_t> child = 0;
+std::atomic<int> interrupts = 0;
+
+/// Interrupted itself, mpirun would kill the ranks a second later, and in some set-ups it passes no signal on. So they
+/// are told directly, and can save their work.
+void interruptRanks(pid_t launcher) {
+  bool hasRanks = false;
+  for (std::error_code ignored; const auto& process : std::filesystem::directory_iterator("/proc", ignored)) {
+    const std::optional<pid_t> id = engine::parseNumber<pid_t>(process.path().filename().string());
+    std::ifstream status(process.path() / "status");
+    for (std::string line; id && std::getline(status, line);) {
+      if (line == fmt::format("PPid:\t{}", launcher)) hasRanks = kill(*id, SIGUSR1) == 0 || hasRanks;
+    }
+  }
+  if (!hasRanks) kill(launcher, SIGKILL);
+}
 
 /// Told to stop while its ranks are starting, mpirun can hang. So if this process dies, another kills it a little
 /// later.
@@ -57,11 +73,11 @@ int runToEnd(std::vector<std::string> words, const std::string& output = {}, con
     execvp(pointers[0], pointers.data());
     _exit(kNotFound);
   }
-  child = id;
   const pid_t undertaker = startUndertaker(id);
   int status = 0;
-  while (waitpid(id, &status, 0) < 0 && errno == EINTR) continue;
-  child = 0;
+  do {
+    for (; interrupts > 0; --interrupts) interruptRanks(id);
+  } while (waitpid(id, &status, 0) < 0 && errno == EINTR);
   if (undertaker > 0 && kill(undertaker, SIGKILL) == 0) waitpid(undertaker, nullptr, 0);
   if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound)
     throw engine::RunError("A run on several ranks needs Open MPI's mpirun; install it, or add its folder to PATH.");
@@ -99,12 +115,9 @@ void becomeRanks(int ranks, const std::vector<std::string>& arguments) {
   if (launched == ranks) return;
   if (launched > 1)
     throw engine::InputError(fmt::format("--ranks is {}, but the launcher started {}.", ranks, launched));
-  // Interrupted, mpirun would kill the ranks a second later. It passes this signal on, and lets them save their work.
-  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) {
-    std::signal(signal, [](int) {
-      if (child > 0) kill(child, SIGUSR1);
-    });
-  }
+  struct sigaction action {};
+  action.sa_handler = [](int) { ++interrupts; };
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
   const int code = runToEnd(commandOnRanks(ranks, arguments));
   if (code > 128) throw engine::RunError(fmt::format("A rank was ended by a signal ({}).", strsignal(code - 128)));
   std::exit(code);

@@ -82,11 +82,15 @@ template void NetcdfWriter::write(int, const Slab&, const double*);
 
 void NetcdfWriter::flush() {
   endDefinitions();
-  // HDF5 rewrites its index in place, and half of that leaves no readable file. The second call reports any failure.
-  const auto sync = ISOBAR_FIND(netcdfLibrary(), nc_sync);
-  const std::scoped_lock lock(netcdfMutex());
-  outliveKill([&] { sync(id_); });
-  check(sync(id_));
+  int status = NC_NOERR;
+  {
+    // HDF5 rewrites its index in place, and half of that leaves no readable file.
+    const auto sync = ISOBAR_FIND(netcdfLibrary(), nc_sync);
+    const std::scoped_lock lock(netcdfMutex());
+    outliveKill([&] { status = sync(id_); });
+  }
+  check(status);
+  check(ISOBAR_NETCDF(nc_sync, id_));  // In case that was not done.
 }
 
 void NetcdfWriter::close() { check(ISOBAR_NETCDF(nc_close, std::exchange(id_, -1))); }

@@ -12,30 +12,36 @@
 
 #include "engine/core/clock.h"
 #include "engine/core/text.h"
+#include "engine/core/words.h"
 #include "profiler/cupti/cupti_api.h"
 #include "profiler/inject/spool_writer.h"
 
 namespace isobar::profiler {
 namespace {
 
-constexpr std::array kTracedKinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                  CUPTI_ACTIVITY_KIND_MEMCPY,
-                                  CUPTI_ACTIVITY_KIND_MEMCPY2,
-                                  CUPTI_ACTIVITY_KIND_MEMSET,
-                                  CUPTI_ACTIVITY_KIND_RUNTIME,
-                                  CUPTI_ACTIVITY_KIND_DRIVER,
-                                  CUPTI_ACTIVITY_KIND_MARKER};
+constexpr std::array kTracedKinds{CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
+                                  CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_MARKER};
 
-// Frameworks make these around every launch. They only look something up, and would cost more to trace than to make.
-constexpr std::array kQuietRuntimeCalls{
-    CUPTI_RUNTIME_TRACE_CBID_cudaGetDevice_v3020, CUPTI_RUNTIME_TRACE_CBID_cudaGetLastError_v3020,
-    CUPTI_RUNTIME_TRACE_CBID_cudaPeekAtLastError_v3020, CUPTI_RUNTIME_TRACE_CBID_cudaStreamIsCapturing_v10000};
-constexpr std::array kQuietDriverCalls{CUPTI_DRIVER_TRACE_CBID_cuCtxGetCurrent,
-                                       CUPTI_DRIVER_TRACE_CBID_cuCtxGetDevice,
-                                       CUPTI_DRIVER_TRACE_CBID_cuDevicePrimaryCtxGetState,
-                                       CUPTI_DRIVER_TRACE_CBID_cuGetProcAddress,
-                                       CUPTI_DRIVER_TRACE_CBID_cuGetProcAddress_v2,
-                                       CUPTI_DRIVER_TRACE_CBID_cuKernelGetAttribute};
+/// Frameworks make several of these around every launch. They do no work, and would cost more to trace than to make.
+bool isBookkeeping(std::string_view call) {
+  return engine::mentions(call, {"Get", "PeekAt", "IsCapturing", "Occupancy", "CallConfiguration", "SetAttribute",
+                                 "SetDevice", "Current", "ExchangeStreamCaptureMode"});
+}
+
+/// Call by call, so that CUPTI leaves the others alone.
+void traceCalls(bool isWanted) {
+  const auto each = [&](CUpti_CallbackDomain domain, CUpti_CallbackId count, auto enable) {
+    for (CUpti_CallbackId call = 1; call < count; ++call) {
+      const char* name = nullptr;
+      if (ISOBAR_CUPTI_FUNCTION(cuptiGetCallbackName)(domain, call, &name) == CUPTI_SUCCESS && name
+          && !isBookkeeping(name))
+        enable(call, isWanted);
+    }
+  };
+  each(CUPTI_CB_DOMAIN_RUNTIME_API, CUPTI_RUNTIME_TRACE_CBID_SIZE,
+       ISOBAR_CUPTI_FUNCTION(cuptiActivityEnableRuntimeApi));
+  each(CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_SIZE, ISOBAR_CUPTI_FUNCTION(cuptiActivityEnableDriverApi));
+}
 
 std::int64_t timeFrom(const char* variable, std::int64_t otherwise) {
   const char* text = std::getenv(variable);
@@ -104,9 +110,7 @@ class Injection {
     if (std::exchange(isTracing_, isWanted) == isWanted) return;
     for (const CUpti_ActivityKind kind : kTracedKinds)
       isWanted ? ISOBAR_CUPTI(cuptiActivityEnable, kind) : ISOBAR_CUPTI(cuptiActivityDisable, kind);
-    if (!isWanted) return;
-    for (const auto call : kQuietRuntimeCalls) ISOBAR_CUPTI_FUNCTION(cuptiActivityEnableRuntimeApi)(call, 0);
-    for (const auto call : kQuietDriverCalls) ISOBAR_CUPTI_FUNCTION(cuptiActivityEnableDriverApi)(call, 0);
+    traceCalls(isWanted);
   }
 
   /// CUPTI's own timer returns only full buffers.

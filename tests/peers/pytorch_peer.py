@@ -1,10 +1,14 @@
 """Traces a PyTorch training loop with Isobar, PyTorch's profiler and Nsight Systems, and compares kernels and cost.
 
-It needs a GPU and PyTorch:  python3 tests/peers/pytorch_peer.py build/release/bin/isobar
+It needs a GPU and PyTorch:  python3 tests/peers/pytorch_peer.py build/release/bin/isobar [OTHER_BUILD...]
+
+The loop is bound by its launches, and a shared host's speed drifts by a tenth. So all the contenders start first, on the
+same cores, and then take turns at a few steps each.
 """
 
 import collections
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -13,10 +17,12 @@ import tempfile
 import time
 from pathlib import Path
 
-STEPS = 500
+STEPS = 10
+TURNS = 30
+COPIES = 3
 
 
-def train(result, kineto_trace=None):
+def train(pipes, kineto_trace=None):
     import torch
 
     def loop():
@@ -25,16 +31,17 @@ def train(result, kineto_trace=None):
         model = torch.nn.TransformerEncoder(layer, 4)
         optimiser = torch.optim.AdamW(model.parameters())
         batch = torch.randn(16, 128, 512, device="cuda")
-        for step in range(STEPS + 20):
-            if step == 20:
-                torch.cuda.synchronize()
+        with open(pipes + ".go") as go, open(pipes + ".done", "w") as done:
+            for _ in go:
                 start = time.perf_counter()
-            optimiser.zero_grad()
-            model(batch).square().mean().backward()
-            optimiser.step()
-        torch.cuda.synchronize()
-        Path(result).write_text(str(time.perf_counter() - start))
+                for _ in range(STEPS):
+                    optimiser.zero_grad()
+                    model(batch).square().mean().backward()
+                    optimiser.step()
+                torch.cuda.synchronize()
+                print(time.perf_counter() - start, file=done, flush=True)
 
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-4:])
     if not kineto_trace:
         return loop()
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
@@ -42,30 +49,51 @@ def train(result, kineto_trace=None):
     profile.export_chrome_trace(kineto_trace)
 
 
-def seconds(prefix, *arguments):
-    with tempfile.NamedTemporaryFile("r") as result:
-        subprocess.run([*prefix, sys.executable, __file__, "train", result.name, *arguments], check=not prefix)
-        return float(result.read())
-
-
-def compare(isobar, folder):
-    ways = {"untraced": [], "Isobar": [isobar, "trace", "--force", "-o", f"{folder}/a.isobar", "--"]}
-    if shutil.which("nsys"):
-        ways["Nsight Systems"] = ["nsys", "profile", "-t", "cuda,nvtx", "-s", "none", "--cpuctxsw", "none", "-f", "true", "-o", f"{folder}/n"]
+def time_in_turns(jobs):
+    """Each job is a name, where its files go, and the words before and after the loop's command."""
+    processes = []
+    for _, stem, before, after in jobs:
+        os.mkfifo(stem + ".go")
+        os.mkfifo(stem + ".done")
+        processes.append(subprocess.Popen([*before, sys.executable, __file__, "train", stem, *after]))
+    ends = [(name, open(stem + ".go", "w"), open(stem + ".done")) for name, stem, _, _ in jobs]
     times = collections.defaultdict(list)
-    for _ in range(3):
-        for name, prefix in ways.items():
-            times[name].append(seconds(prefix))
+    for turn in range(TURNS + 2):
+        for name, go, done in ends:
+            print(file=go, flush=True)
+            seconds = float(done.readline())
+            if turn >= 2:
+                times[name].append(seconds)
+    for _, go, _ in ends:
+        go.close()
     for name, taken in times.items():
-        print(f"{name}: {100 * (statistics.median(taken) / statistics.median(times['untraced']) - 1):+.1f}%", taken)
+        slowing = [100 * (statistics.median(part) / statistics.median(times["untraced"]) - 1)
+                   for part in [taken, *(taken[copy::COPIES] for copy in range(COPIES) if len(taken) > TURNS)]]
+        print(f"{name}: {1e3 * statistics.median(taken) / STEPS:.2f} ms a step, {slowing[0]:+.1f}%; each process:",
+              *(f"{one:+.1f}" for one in slowing[1:]), flush=True)
+    for process in processes:
+        process.wait()
 
-    seconds([], f"{folder}/k.json")
+
+def compare(builds, folder):
+    jobs = [("PyTorch's profiler", f"{folder}/k", [], [f"{folder}/k.json"])]
+    for copy in range(COPIES):
+        stem = f"{folder}/{copy}"
+        jobs.append(("untraced", stem, [], []))
+        for number, isobar in enumerate(builds):
+            jobs.append((isobar, f"{stem}-{number}", [isobar, "trace", "-o", f"{stem}-{number}.isobar", "--"], []))
+        if shutil.which("nsys"):
+            nsys = ["nsys", "profile", "-t", "cuda,nvtx", "-s", "none", "--cpuctxsw", "none", "-o", stem + "-n"]
+            jobs.append(("Nsight Systems", stem + "-n", nsys, []))
+    time_in_turns(jobs)
+
     events = json.loads(Path(folder, "k.json").read_text())["traceEvents"]
     theirs = collections.Counter(event["name"] for event in events if event.get("cat") == "kernel")
-    summary = json.loads(subprocess.check_output([isobar, "stats", f"{folder}/a.isobar", "--json"]))
-    ours = collections.Counter({kernel["name"]: kernel["count"] for kernel in summary["top"]})
-    print(f"{ours.total()} launches beside PyTorch's {theirs.total()}; {summary['records_lost']} records lost")
-    assert theirs and ours == theirs, (ours - theirs, theirs - ours)
+    for number, isobar in enumerate(builds):
+        summary = json.loads(subprocess.check_output([isobar, "stats", f"{folder}/0-{number}.isobar", "--json"]))
+        ours = collections.Counter({kernel["name"]: kernel["count"] for kernel in summary["top"]})
+        print(f"{ours.total()} launches beside PyTorch's {theirs.total()}; {summary['records_lost']} records lost")
+        assert theirs and ours == theirs, (ours - theirs, theirs - ours)
 
 
 if __name__ == "__main__":
@@ -73,4 +101,4 @@ if __name__ == "__main__":
         train(*sys.argv[2:])
     else:
         with tempfile.TemporaryDirectory() as scratch:
-            compare(sys.argv[1], scratch)
+            compare(sys.argv[1:], scratch)

@@ -43,7 +43,7 @@ def runs(examples):
         yield f"{model} --case moist-baroclinic-wave {STAMPED}"
         yield from (f"{fft} --steps 1 --size 256 --variant {rung}" for rung in FFT_RUNGS)
         yield from (f"{fft} --steps 1 --size {length}" for length in LENGTHS)
-        yield from (f"{fft} --steps 1 --size {length} --variant prebuilt" for length in [8, 4096])
+        yield from (f"{fft} --steps 1 --size {length} --variant prebuilt" for length in [8, 2048])
         yield from (f"{fft} --steps 1 --size 210 --transform {kind}" for kind in ["rfft", "irfft", "filter"])
         yield from (f"{fft} --steps 1 --size 48 --rows 31 --transform {kind}" for kind in ["ifft2", "rfft2", "filter2"])
         yield f"{fft} --size 1000 {STAMPED}"

@@ -5,6 +5,8 @@
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
 
+#include "views/field/glx.h"
+
 namespace isobar::views {
 namespace {
 
@@ -14,15 +16,17 @@ OpenGl tryOpenGl() {
   };
   if (QGuiApplication::platformName().startsWith("wayland"))
     return unusable(QObject::tr("VTK reaches it only through X11. Install XWayland, and unset QT_QPA_PLATFORM."));
+  OpenGl lacking = unusable(
+      QObject::tr("this display does not offer it. Install Mesa (libgl1-mesa-dri), or set LIBGL_ALWAYS_SOFTWARE=1. "
+                  "In place of ssh -X, run the window on your own computer with --host."));
+  const auto* x11 = qGuiApp->nativeInterface<QNativeInterface::QX11Application>();
+  if (!x11 || !hasGlxFormat(x11->display())) return lacking;
   QOffscreenSurface surface;
   surface.create();
   QOpenGLContext context;
   if (!context.create() || !context.nativeInterface<QNativeInterface::QGLXContext>() || !context.makeCurrent(&surface)
-      || context.format().version() < std::pair(3, 2)) {
-    return unusable(
-        QObject::tr("this display does not offer it. Install Mesa (libgl1-mesa-dri), or set LIBGL_ALWAYS_SOFTWARE=1. "
-                    "In place of ssh -X, run the window on your own computer with --host."));
-  }
+      || context.format().version() < std::pair(3, 2))
+    return lacking;
   const auto ask = [&](GLenum name) {
     return QString(reinterpret_cast<const char*>(context.functions()->glGetString(name)));
   };

@@ -233,7 +233,7 @@ void KernelPanel::showFigures() {
   time_->setText(time);
   launch_->setText(
       model_.hasBlocks()
-          ? tr("%1 blocks, %2 registers, %3")
+          ? (current.blocks() == 1 ? tr("%1 block, %2 registers, %3") : tr("%1 blocks, %2 registers, %3"))
                 .arg(current.blocks())
                 .arg(kernel->registers())
                 .arg(bytesLabel(current.shared_bytes()))

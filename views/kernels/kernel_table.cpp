@@ -38,7 +38,7 @@ KernelTable::KernelTable(RunModel& model) : run_(model) {
 void KernelTable::fitColumns() {
   verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
   const QStringList widest{
-      "", "88×88+", "Share", "88.8 ms", run_.isTrace() ? "Occup." : "88/100%", run_.isTrace() ? "888888" : "8888"};
+      "", "88×88+", "Share", "88.8 ms", run_.isTrace() ? "Occup." : "88/100%", run_.isTrace() ? "88888888" : "8888"};
   for (int column = KernelTableModel::Shape; column < KernelTableModel::ColumnCount; ++column) {
     setColumnWidth(column, fontMetrics().horizontalAdvance(widest[column]) + 10);
   }

@@ -59,7 +59,7 @@ TEST_F(Limits, OfCasesExperimentsAndKernels) {
   writeFile(folder / "k.cu", "__global__ void k() {}");
   writeFile(folder / "k.toml", "source = 'k.cu'\nkernel = 'k'\ngrid = 1\n[tunables]\nblock_x = [32]\nA" + values + "B"
                                    + values + "C" + values);
-  expectRefused("run custom k.toml", "million");
+  expectRefused("run custom k.toml", "the limit is 1000000");
 }
 
 TEST_F(Limits, OfTraces) {

@@ -125,7 +125,9 @@ TEST_F(Cli, ALauncherThatHangsDoesNotOutliveItsCommand) {
 }
 
 TEST_F(Cli, InterruptedRanksLeaveACheckpoint) {
-  const std::string lasting = small + " --ranks 2 --steps 100000000 -o run.isobar --checkpoint c.nc";
+  // With this, as in many containers, mpirun passes no signal on.
+  const std::string lasting =
+      "OMPI_MCA_plm=isolated " + small + " --ranks 2 --steps 100000000 -o run.isobar --checkpoint c.nc";
   const Outcome outcome = runShell(
       folder, lasting + " & for i in $(seq 600); do [ -e run.isobar ] && break; sleep 0.05; done; kill $!; wait $!");
   EXPECT_EQ(outcome.exitCode, 1);

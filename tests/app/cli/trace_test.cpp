@@ -105,6 +105,7 @@ TEST_F(Tracing, OnAGpuGraphsRangesAndChildrenAreTraced) {
   EXPECT_EQ(summary["top"][0]["name"], "graphStep(int*)");
   EXPECT_EQ(recording.totals().ofKind(wire::EventType::SPAN).count, 2);
   EXPECT_TRUE(recording.kernels().at(0).current().has_occupancy());
+  EXPECT_GE(recording.totals().ofKind(wire::EventType::API_CALL).count, 2010);
 }
 
 }  // namespace

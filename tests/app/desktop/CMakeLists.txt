@@ -17,5 +17,5 @@ isobar_configure(isobar_endurance)
 target_link_libraries(isobar_endurance PRIVATE isobar_window_fixture GTest::gtest_main)
 
 if(ISOBAR_HAS_CUDA)
-  add_dependencies(isobar_window_tests isobar_mock_program)
+  add_dependencies(isobar_window_tests isobar_gpu_program isobar_mock_program)
 endif()

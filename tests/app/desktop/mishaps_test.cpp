@@ -26,8 +26,11 @@ TEST(WindowProgram, AfterKill9NoWorkerRemainsAndItStartsAgain) {
 TEST(WindowProgram, WithNoOpenGlItShowsAllButTheMap) {
   const ScratchFolder folder;
   EXPECT_THAT(runShell(folder, "isobar-ui --opengl").output, testing::HasSubstr(", OpenGL "));
-  for (const std::string lack : {"QT_XCB_GL_INTEGRATION=none", "MESA_GL_VERSION_OVERRIDE=2.1",
-                                 "LIBGL_DRIVERS_PATH=/nowhere", "QT_XCB_GL_INTEGRATION=xcb_egl"}) {
+  for (const char* vendor : {"libGLX_mesa.so.0", "libGLX_indirect.so.0", "libGLX_nvidia.so.0"})
+    writeFile(folder / vendor, "");
+  for (const std::string lack :
+       {"QT_XCB_GL_INTEGRATION=none", "MESA_GL_VERSION_OVERRIDE=2.1", "LIBGL_DRIVERS_PATH=/nowhere",
+        "QT_XCB_GL_INTEGRATION=xcb_egl", "LD_LIBRARY_PATH=$PWD"}) {
     const std::string without = "XDG_CONFIG_HOME=$PWD __GLX_VENDOR_LIBRARY_NAME=mesa " + lack;
     EXPECT_THAT(runShell(folder, without + " isobar doctor").output,
                 testing::ContainsRegex("OpenGL +failed +The map needs OpenGL 3.2.*Install Mesa"))

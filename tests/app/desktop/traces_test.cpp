@@ -188,6 +188,12 @@ TEST_F(TraceWindow, AProgramIsShownAsItRunsAndKeptWhenItIsStopped) {
   AWAIT(label("provenance") == "Recorded on Mock GPU" && label("bannerText").contains("Terminated"));
   EXPECT_EQ(cell("scale", "Count"), "5000");
   EXPECT_THAT(find<QPlainTextEdit>("log")->toPlainText().toStdString(), testing::HasSubstr("5000 launches took"));
+
+  if (!hasGpu()) return;
+  profile('"' + QCoreApplication::applicationDirPath() + "/isobar_gpu_program\" 1000000");
+  AWAIT(label("provenance").startsWith("Live on NVIDIA"));
+  AWAIT(label("provenance").startsWith("Recorded on NVIDIA") && cell("graphStep", "Count") == "1000000");
+  snap("trace-gpu");
 }
 #endif
 

@@ -57,7 +57,9 @@ CUptiResult cuptiActivityRegisterCallbacks(CUpti_BuffersCallbackRequestFunc lend
 }
 CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return isEnabled[kind] = true, CUPTI_SUCCESS; }
 CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) { return isEnabled[kind] = false, CUPTI_SUCCESS; }
-CUptiResult cuptiActivityEnableRuntimeApi(CUpti_CallbackId, std::uint8_t) { return CUPTI_SUCCESS; }
+CUptiResult cuptiActivityEnableRuntimeApi(CUpti_CallbackId, std::uint8_t on) {
+  return isEnabled[CUPTI_ACTIVITY_KIND_RUNTIME] = on != 0, CUPTI_SUCCESS;
+}
 CUptiResult cuptiActivityEnableDriverApi(CUpti_CallbackId, std::uint8_t) { return CUPTI_SUCCESS; }
 CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext, std::uint32_t, std::size_t* count) {
   return *count = dropped.exchange(0), CUPTI_SUCCESS;
