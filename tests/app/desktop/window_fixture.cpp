@@ -1,5 +1,9 @@
 #include "tests/app/desktop/window_fixture.h"
 
+#include <sched.h>
+
+#include <cstdarg>
+
 #include <qcustomplot.h>
 
 #include "app/desktop/application.h"
@@ -170,3 +174,16 @@ int Window::pointsPlotted(const char* plot, int graph) const {
 }
 
 }  // namespace isobar::tests
+
+#ifdef __SANITIZE_THREAD__
+// QProcess starts a child that shares our memory. ThreadSanitizer takes that for a fork, and stops watching this
+// thread.
+extern "C" int __clone(int (*)(void*), void*, int, void*, ...);
+extern "C" int clone(int (*start)(void*), void* stack, int flags, void* argument, ...) noexcept {
+  std::va_list rest;
+  va_start(rest, argument);
+  int* descriptor = va_arg(rest, int*);
+  va_end(rest);
+  return __clone(start, stack, flags & ~CLONE_VM, argument, descriptor);
+}
+#endif
