@@ -38,7 +38,7 @@ constexpr std::array kCommands{
 }  // namespace
 
 std::vector<engine::BenchResult> benchCommands(const std::string& backend) {
-  const bool hasWindow = std::getenv("DISPLAY") && exists(engine::installed("bin/isobar-ui"));
+  const bool hasWindow = std::getenv("DISPLAY") && exists(engine::programNamed("isobar-ui"));
   std::vector<engine::BenchResult> results;
   for (const auto& [nxp, length] : {std::pair{11, 777}, {37, 50021}, {113, 3000017}}) {
     const engine::TemporaryFolder folder;
@@ -48,7 +48,7 @@ std::vector<engine::BenchResult> benchCommands(const std::string& backend) {
           fmt::arg("model", fmt::format("--backend {} --nxp {} --levels 27", backend, nxp)),
           fmt::arg("picture", "--size 1600x900 --force --screenshot a.png")));
       if (words.front() == "isobar-ui" && !hasWindow) continue;
-      words.front() = engine::installed("bin") / words.front();
+      words.front() = engine::programNamed(words.front());
       words.insert(words.begin(), {"env", "-C", folder.path(), "XDG_CONFIG_HOME=" + folder.path().string()});
       const std::int64_t startNs = engine::nowNs();
       outputOf(words);

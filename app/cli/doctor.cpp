@@ -52,12 +52,15 @@ std::string unless(const std::string& problem, const std::string& finding) {
 void examineGpu(Examination& examination, int gpu) {
   std::optional<profiler::Session> session;
   const bool hasGpu = examination.check("Driver", [&] {
+    const engine::DeviceList found = engine::findDevices();
+    if (ISOBAR_HAS_CUDA && found.driverCuda.empty())
+      throw engine::RunError(found.whyNoGpu + " If this computer has an NVIDIA card, install its driver.");
     const engine::Device device = engine::chooseDevice("cuda", gpu);
     const engine::WorkloadType& type = engine::workloadType("olam");
     session.emplace(device, type, engine::Settings(type.parameters, {{"nxp", "4"}}),
                     profiler::SessionOptions{.keepHistory = false, .useTuned = false});
     session->advance(1);
-    return fmt::format("It supports CUDA {}, and the model runs on {}.", engine::findDevices().driverCuda, device.name);
+    return fmt::format("It supports CUDA {}, and the model runs on {}.", found.driverCuda, device.name);
   });
   const bool hasToolkit = examination.check("Toolkit", [] {
     return "CUPTI, NVRTC, nvJitLink and cuFFT load; CUPTI is "
@@ -81,7 +84,7 @@ void examineGpu(Examination& examination, int gpu) {
 void doctorCommand(int gpu, bool json) {
   Examination examination;
   examineGpu(examination, gpu);
-  if (const std::filesystem::path window = engine::installed("bin/isobar-ui"); exists(window)) {
+  if (const std::filesystem::path window = engine::programNamed("isobar-ui"); exists(window)) {
     examination.check("OpenGL", [&] {
       const std::string line = outputOf({window, "--opengl"});
       return line.substr(0, line.find('\n'));

@@ -177,7 +177,7 @@ std::vector<engine::BenchResult> benchTraces(std::uint64_t events, unsigned seed
       {"In memory", "bytes/event", false, held / count},
       {"On disk", "bytes/event", false, static_cast<double>(file_size(capture)) / count}};
 
-  setenv("WINDOW", engine::installed("bin/isobar-ui").c_str(), 1);
+  setenv("WINDOW", engine::programNamed("isobar-ui").c_str(), 1);
   if (const nlohmann::json window = askCommand(R"("$WINDOW" --size 1920x1080 --bench "$SUBJECT")", capture);
       window.is_object()) {
     for (const nlohmann::json& figure : window.at("results"))

@@ -14,6 +14,6 @@ std::unique_ptr<QApplication> makeApplication(int& argc, char** argv);
 bool runUntil(const std::function<bool()>& isDone, double seconds);
 
 /// `isobar`, which lies beside the running program.
-inline QString workerProgram() { return QString::fromStdString(engine::installed("bin/isobar")); }
+inline QString workerProgram() { return QString::fromStdString(engine::programNamed("isobar")); }
 
 }  // namespace isobar::app

@@ -92,7 +92,7 @@ std::vector<std::string> commandOnRanks(int ranks, const std::vector<std::string
   if (ranks > 1)
     words = {"mpirun", "--quiet", "--allow-run-as-root", "--oversubscribe", "--bind-to",
              "none",   "-n",      std::to_string(ranks)};
-  words.push_back(engine::installed("bin/isobar"));
+  words.push_back(engine::ownProgram());
   words.insert(words.end(), arguments.begin(), arguments.end());
   return words;
 }

@@ -38,7 +38,7 @@ class Child {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, toChild[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fromChild[1], STDOUT_FILENO);
-    std::string program = engine::installed("bin/isobar");
+    std::string program = engine::programNamed("isobar");
     std::string verb = "trials";
     const std::array<char*, 3> arguments{program.data(), verb.data(), nullptr};
     const int error = posix_spawn(&id_, program.c_str(), &actions, nullptr, arguments.data(), environ);
