@@ -5,7 +5,11 @@ isobar_library(isobar_olam
   CUDA_SOURCES cuda_kernels.cu
   PUBLIC isobar_expression isobar_mesh isobar_workload
   PRIVATE isobar_netcdf isobar_toml OpenMP::OpenMP_CXX)
-isobar_vector_source(isobar_olam cpu_kernels.cpp)
+# These checks keep every pack in memory, which makes the model ten times slower. AddressSanitizer still sees each access.
+if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize=address")
+  set(options -O2 -fno-sanitize-address-use-after-scope -fno-sanitize=null,alignment,pointer-overflow,object-size)
+endif()
+isobar_vector_source(isobar_olam cpu_kernels.cpp ${options})
 
 # FP32 division to two units in the last place is several times cheaper than correctly rounded division.
 # Multiply-adds are fused where Pack says and nowhere else, so that every build of a kernel gives the same bits.
