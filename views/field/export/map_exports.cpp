@@ -1,6 +1,5 @@
 #include "views/field/export/map_exports.h"
 
-#include <QApplication>
 #include <QBoxLayout>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -41,7 +40,8 @@ MapExports::MapExports(RunModel& model, SceneFeed& feed, Globe& globe)
   add("exportPicture", tr("Export map as &picture…"), [this] { ask(false); });
   add("exportVideo", tr("Export map as &video…"), [this] { ask(true); });
   add("exportVtk", tr("Export frame as V&TK…"), [this] {
-    askToSave(QApplication::activeWindow(), tr("Export frame"),
+    // With no OpenGL, the globe is in no window.
+    askToSave(qobject_cast<QWidget*>(parent())->window(), tr("Export frame"),
               tr("VTK polygons (*.vtp);;VTK unstructured grid (*.vtu)"),
               [this](const QString& path) { saveVtk(path); });
   });
