@@ -1,5 +1,6 @@
 #include "engine/core/interrupts.h"
 
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -48,6 +49,7 @@ Uninterrupted::~Uninterrupted() {
 }
 
 void outliveKill(const std::function<void()>& work) {
+  const pid_t parent = getpid();
   sigset_t held;
   sigset_t before;
   sigfillset(&held);
@@ -58,7 +60,12 @@ void outliveKill(const std::function<void()>& work) {
   const pid_t child = vfork();
   if (child == 0) {
     setsid();
-    alarm(10);  // A thread that was killed may have held a lock.
+    // A thread that was killed may have held a lock, so an orphan's time is bounded. A slow disk is no reason to stop.
+    std::signal(SIGUSR2, [](int) { alarm(60); });
+    sigdelset(&held, SIGUSR2);
+    pthread_sigmask(SIG_SETMASK, &held, nullptr);
+    prctl(PR_SET_PDEATHSIG, SIGUSR2);
+    if (getppid() != parent) alarm(60);
     work();
     _exit(0);
   }

@@ -21,7 +21,7 @@ class Uninterrupted {
 };
 
 /// Does `work` in a process that shares this one's memory, so that it is finished even if this one is killed. It must
-/// not throw, and has ten seconds. If no process can be made, it is not done.
+/// not throw, and after a kill has a minute. If no process can be made, it is not done.
 void outliveKill(const std::function<void()>& work);
 
 }  // namespace isobar::engine
